@@ -1,0 +1,1 @@
+"""Tables in: read from a file, generated, built in, or remembered from an upload."""

@@ -1,0 +1,33 @@
+"""Sentences as data: code reports a Note, and `locales/` holds its words in each language."""
+
+from .locales import say
+
+
+class Note:
+    """Something to tell the user: the key of a sentence, and the values that fill it."""
+
+    def __init__(self, code: str, /, **values: object) -> None:
+        self.code = code
+        self.values = values
+
+    def words(self, lang: str = "en") -> str:
+        values = {
+            name: value.words(lang) if isinstance(value, Note) else value
+            for name, value in self.values.items()
+        }
+        return say(self.code, lang, values)
+
+    def __repr__(self) -> str:
+        return f"Note({self.code!r}, {self.values!r})"
+
+
+class InputError(ValueError):
+    """Input that cannot be used. `field` names the setting to change, where there is one."""
+
+    def __init__(self, code: str, /, field: str | None = None, **values: object) -> None:
+        super().__init__(code)
+        self.note = Note(code, **values)
+        self.field = field
+
+    def __str__(self) -> str:
+        return self.note.words()

@@ -1,0 +1,1 @@
+"""The HTTP layer: routes, settings, errors and pages."""

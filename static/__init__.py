@@ -1,0 +1,1 @@
+"""Styles, scripts and fonts; a package so that they are found from a wheel too."""

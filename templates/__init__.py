@@ -1,0 +1,1 @@
+"""Page templates; a package so that they are found from a wheel too."""
