@@ -1,0 +1,64 @@
+"""What the tree alone can tell: its constants, its variables and its degree."""
+
+import math
+
+import numpy as np
+
+from .derivatives import apply
+from .tree import Node, Number, Operation, Variable, children_first, fold, mistake
+
+MAX_VARIABLES = 2
+
+
+def with_constants_worked_out(tree: Node) -> Node:
+    """Replace each part that has no variable by its value, which must be a finite number."""
+
+    def combine(node: Operation, operands: list[Node]) -> Node:
+        name, last = node.name, operands[-1]
+        if name == "/" and isinstance(last, Number) and last.value == 0:
+            raise mistake("zero_divisor", node.position)
+        if name == "^" and isinstance(last, Number):
+            name = "fixed_power"  # needs no logarithm, so its base may be negative
+        numbers = [np.float64(item.value) for item in operands if isinstance(item, Number)]
+        if len(numbers) < len(operands):
+            return Operation(name, tuple(operands), node.position)
+        with np.errstate(all="ignore"):
+            value = float(apply(name, *numbers)[0])
+        if not math.isfinite(value):
+            raise mistake("undefined" if math.isnan(value) else "overflow", node.position)
+        return Number(value)
+
+    return fold(tree, lambda leaf: leaf, combine)
+
+
+def variables_of(tree: Node) -> tuple[str, ...]:
+    """The one or two variables, in alphabetical order, with θ2 before θ10."""
+    first_seen: dict[str, int] = {}
+    for node in children_first(tree):
+        if isinstance(node, Variable):
+            first_seen.setdefault(node.name, node.position)
+    names = list(first_seen)
+    if not names:
+        raise mistake("no_variable", 1)
+    if len(names) > MAX_VARIABLES:
+        extra = names[MAX_VARIABLES]
+        raise mistake("many_variables", first_seen[extra], name=extra, names=names[:MAX_VARIABLES])
+    return tuple(sorted(names, key=lambda name: (name[0].lower(), len(name), name)))
+
+
+def degree(tree: Node) -> float:
+    """The degree as written, once constants are worked out; infinite if not a polynomial."""
+
+    def combine(node: Operation, degrees: list[float]) -> float:
+        match node.name, node.operands[-1]:
+            case (("+" | "-" | "negate"), _):
+                return max(degrees)
+            case "*", _:
+                return sum(degrees)
+            case "/", Number():
+                return degrees[0]
+            case "fixed_power", Number(n) if n >= 0 and n.is_integer() and degrees[0] < math.inf:
+                return degrees[0] * n
+        return math.inf
+
+    return fold(tree, lambda leaf: float(isinstance(leaf, Variable)), combine)

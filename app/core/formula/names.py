@@ -1,0 +1,62 @@
+"""Reading a run of letters: one name, a product such as `xy` or `xsinx`, or a misspelling."""
+
+import re
+from difflib import get_close_matches
+
+from ...notes import InputError
+from ..functions import FUNCTIONS
+from .rules import ONE_ARGUMENT, TWO_ARGUMENTS
+from .tree import mistake
+
+LETTER = "[A-Za-zα-ωΑ-ΡΣ-Ω]"
+CALLABLE = {name: name for name in (*ONE_ARGUMENT, *TWO_ARGUMENTS)} | {
+    "log": "ln",
+    "lg": "log10",
+    "asin": "arcsin",
+    "acos": "arccos",
+    "atan": "arctan",
+    "cosec": "csc",
+}
+GREEK = {
+    "alpha": "α",
+    "beta": "β",
+    "gamma": "γ",
+    "theta": "θ",
+    "lambda": "λ",
+    "mu": "μ",
+    "pi": "π",
+    "sigma": "σ",
+    "phi": "φ",
+    "omega": "ω",
+}
+_LONGEST_FIRST = sorted(filter(str.isalpha, CALLABLE | GREEK), key=len, reverse=True)
+_NAME = re.compile("|".join(_LONGEST_FIRST), re.IGNORECASE | re.ASCII)
+_PIECE = re.compile(f"{_NAME.pattern}|.", _NAME.flags)
+_USUAL_LETTERS = set("xye")
+
+
+def split(word: str, before: str, after: str, position: int) -> list[str]:
+    """Cut a word into names and single letters. `before` and `after` are the text around it."""
+    pieces: list[str] = _PIECE.findall(word)
+    if len(pieces) == 1:
+        return pieces
+    runs = re.findall("[A-Za-z]+", _NAME.sub(" ", word))
+    if any(len(run) > 2 and not set(run) <= _USUAL_LETTERS for run in runs):
+        raise unknown(word, position)
+    if after.lstrip().startswith("("):
+        # Before a bracket a word is most likely a function, unless its letters are seen elsewhere.
+        strangers = set("".join(runs)) - _USUAL_LETTERS - set(_NAME.sub(" ", before + " " + after))
+        is_function = [piece.lower() in CALLABLE for piece in pieces]
+        if strangers or (any(is_function) and not is_function[-1]):
+            raise unknown(word, position)
+    return pieces
+
+
+def unknown(word: str, position: int) -> InputError:
+    """The error for a word that means nothing here, with the nearest one that does."""
+    typed = word.replace("In", "ln").lower()  # the two look alike in many fonts
+    nearest = get_close_matches(typed, [*CALLABLE, *GREEK, *FUNCTIONS], n=1, cutoff=0.65)
+    if not nearest:
+        return mistake("unknown_name", position, name=word)
+    code = "misspelt_built_in" if nearest[0] in FUNCTIONS else "misspelt"
+    return mistake(code, position, name=word, suggestion=nearest[0])

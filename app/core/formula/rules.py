@@ -1,0 +1,75 @@
+"""The table of derivatives: each rule returns a value, then its slope in each operand.
+
+A rule's first argument, `m`, is `math` for one point or `numpy` for many. The two share their
+names, so the table is written once.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+Rule = Callable[..., tuple[Any, ...]]
+
+
+def _power(m: Any, a: Any, b: Any) -> tuple[Any, ...]:
+    """aᵇ where b varies. A negative a has a value only at whole b, and no slope even there."""
+    value = m.pow(m.fabs(a), b) + 0 * m.sqrt(a)
+    return value, b * m.pow(a, b - 1), value * m.log(a)
+
+
+def _sigmoid(m: Any, u: Any) -> tuple[Any, ...]:
+    value = 1 / (1 + m.exp(-u))
+    return value, value / (1 + m.exp(u))  # σ(1 − σ), without the cancellation
+
+
+def _max(m: Any, a: Any, b: Any) -> tuple[Any, ...]:
+    share = (1 + _sign(a - b)) / 2  # a tie shares the slope equally
+    return max(a, b) if m is math else np.maximum(a, b), share, 1 - share
+
+
+def _min(m: Any, a: Any, b: Any) -> tuple[Any, ...]:
+    value, in_a, in_b = _max(m, -a, -b)
+    return -value, in_a, in_b
+
+
+def _sign(u: Any) -> Any:
+    return 1.0 * (u > 0) - 1.0 * (u < 0)
+
+
+ONE_ARGUMENT: dict[str, Rule] = {
+    "sin": lambda m, u: (m.sin(u), m.cos(u)),
+    "cos": lambda m, u: (m.cos(u), -m.sin(u)),
+    "tan": lambda m, u: (m.tan(u), 1 / m.cos(u) ** 2),
+    "cot": lambda m, u: (1 / m.tan(u), -1 / m.sin(u) ** 2),
+    "sec": lambda m, u: (1 / m.cos(u), m.tan(u) / m.cos(u)),
+    "csc": lambda m, u: (1 / m.sin(u), -1 / (m.sin(u) * m.tan(u))),
+    "arcsin": lambda m, u: (m.asin(u), 1 / m.sqrt(1 - u * u)),
+    "arccos": lambda m, u: (m.acos(u), -1 / m.sqrt(1 - u * u)),
+    "arctan": lambda m, u: (m.atan(u), 1 / (1 + u * u)),
+    "sinh": lambda m, u: (m.sinh(u), m.cosh(u)),
+    "cosh": lambda m, u: (m.cosh(u), m.sinh(u)),
+    "tanh": lambda m, u: (m.tanh(u), m.cosh(u) ** -2),
+    "exp": lambda m, u: (m.exp(u), m.exp(u)),
+    "ln": lambda m, u: (m.log(u), 1 / u),
+    "log2": lambda m, u: (m.log2(u), 1 / (u * math.log(2))),
+    "log10": lambda m, u: (m.log10(u), 1 / (u * math.log(10))),
+    "sqrt": lambda m, u: (m.sqrt(u), 0.5 / m.sqrt(u)),
+    "cbrt": lambda m, u: (m.cbrt(u), 1 / (3 * m.cbrt(u) ** 2)),
+    "abs": lambda m, u: (m.fabs(u), _sign(u)),
+    "relu": lambda m, u: (_max(m, 0.0, u)[0], 1.0 * (u > 0)),
+    "sigmoid": _sigmoid,
+}
+TWO_ARGUMENTS: dict[str, Rule] = {"max": _max, "min": _min}
+RULES: dict[str, Rule] = {
+    "+": lambda m, a, b: (a + b, 1.0, 1.0),
+    "-": lambda m, a, b: (a - b, 1.0, -1.0),
+    "*": lambda m, a, b: (a * b, b, a),
+    "/": lambda m, a, b: (a / b, 1 / b, -a / b / b),
+    "^": _power,
+    "fixed_power": lambda m, a, n: (m.pow(a, n), n * m.pow(a, n - 1), 0.0),
+    "negate": lambda m, u: (-u, -1.0),
+    **ONE_ARGUMENT,
+    **TWO_ARGUMENTS,
+}

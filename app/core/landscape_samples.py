@@ -1,0 +1,23 @@
+"""A formula's values along a line or over a grid."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Matrix, Vector
+from .formula import Formula
+
+Window = tuple[tuple[float, float], ...]  # one range for each variable
+Mask = NDArray[np.bool_]
+
+
+def along(formula: Formula, x: Vector) -> tuple[Vector, Vector]:
+    """The values and slopes of a formula in one variable."""
+    values, gradients = formula.evaluate_many(x[:, None])
+    return values, gradients[:, 0]
+
+
+def grid(formula: Formula, window: Window, count: int) -> tuple[Vector, Vector, Matrix]:
+    """x, y and z[row of y][column of x] for a formula in two variables; NaN unless finite."""
+    x, y = (np.linspace(low, high, count) for low, high in window)
+    z, _ = formula.evaluate_many(np.column_stack([np.tile(x, count), np.repeat(y, count)]))
+    return x, y, np.where(np.isfinite(z), z, np.nan).reshape(count, count)
