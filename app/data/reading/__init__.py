@@ -1,0 +1,86 @@
+"""Read any table that a student brings, or say why not.
+
+bytes → grid (`text`, `workbook`) → header (`layout`) → columns of cells (`body`) → numbers and
+dates (`columns`) → Table (`assembly`).
+"""
+
+from dataclasses import dataclass, replace
+
+from ...core.clock import Clock
+from ...notes import InputError, Note
+from ..table import Table
+from .assembly import assemble
+from .body import collect_body
+from .columns import read_columns
+from .grid import Grid
+from .layout import find_layout
+from .quoting import excerpt, some_names
+from .text import text_grid
+from .workbook import Workbook, is_workbook
+
+_PICTURES_AND_ARCHIVES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"%PDF", b"\x1f\x8b")
+_NO_TABLE_HERE = ("table.empty", "table.no_rows", "table.no_numbers", "table.one_numeric")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Settings that settle what a file leaves open."""
+
+    sheet: str | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    encoding: str | None = None
+
+
+_NO_OPTIONS = ReadOptions()
+
+
+def read_table(
+    data: bytes, options: ReadOptions = _NO_OPTIONS, clock: Clock | None = None
+) -> Table:
+    """The table in a text file or a workbook. Raises InputError, and nothing else, if none."""
+    clock = clock or Clock()
+    if options.decimal not in (None, ".", ","):
+        raise InputError("table.bad_decimal", "decimal")
+    if is_workbook(data):
+        return _read_workbook(Workbook(data, clock), options, clock)
+    if data.startswith(_PICTURES_AND_ARCHIVES):
+        raise InputError("table.not_a_table", "file")
+    clock.expect(len(data) // 8)
+    return _read_grid(text_grid(data, options.encoding), options, clock)
+
+
+def _read_grid(grid: Grid, options: ReadOptions, clock: Clock) -> Table:
+    layout = find_layout(grid.head, grid.separator)
+    body = collect_body(grid, layout, clock)
+    readings = read_columns(
+        body.columns, layout.names, grid.separator, options.decimal, options.day_first, clock
+    )
+    return assemble(layout, body, readings)
+
+
+def _read_workbook(book: Workbook, options: ReadOptions, clock: Clock) -> Table:
+    """The sheet that was asked for, or else the first that holds a table."""
+    refusals = []
+    for sheet in book.sheets if options.sheet is None else [_sheet(book, options.sheet)]:
+        try:
+            table = _read_grid(book.grid(sheet), options, clock)
+        except InputError as error:
+            if error.note.code not in _NO_TABLE_HERE:
+                raise
+            refusals.append(error)
+            continue
+        others = [name for name in book.sheets if name != sheet and options.sheet is None]
+        told = [Note("table.sheet_chosen", name=sheet, others=some_names(others))] * bool(others)
+        return replace(table, sheets=book.sheets, sheet=sheet, warnings=(*told, *table.warnings))
+    if options.sheet is not None:
+        names = some_names(book.sheets)
+        raise InputError("table.sheet_without_table", "sheet", name=options.sheet, names=names)
+    raise refusals[0] if refusals else InputError("table.empty", "file")
+
+
+def _sheet(book: Workbook, wanted: str) -> str:
+    for name in book.sheets:
+        if name.strip().casefold() == wanted.strip().casefold():
+            return wanted if wanted in book.sheets else name
+    raise InputError("table.no_sheet", "sheet", name=excerpt(wanted), names=some_names(book.sheets))

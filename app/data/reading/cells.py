@@ -1,0 +1,46 @@
+"""What a single cell looks like. This finds the table; values are read by the column."""
+
+import re
+
+from .dates import is_date
+from .numbers import form_of, to_ascii
+
+BLANK, MISSING, WORD, DATE, NUMBER = "blank", "missing", "word", "date", "number"
+
+_MISSING = re.compile(
+    r"[\W_]*|n[./]?[ad]\.?|<na>|nan|nat|null|none|nil|missing|unknown|\\n|无|缺失|未知"
+    r"|#(?:n/a|nv|[\w/]+[!?])|err:\d+",
+    re.IGNORECASE,
+)
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell is blank, a usual mark for no value, or a spreadsheet's error."""
+    return bool(_MISSING.fullmatch(cell))
+
+
+def look(cell: str) -> str:
+    """BLANK, MISSING, WORD, DATE or NUMBER, the last followed by the number's unit."""
+    cell = to_ascii(cell).strip()
+    if not cell:
+        return BLANK
+    if form := form_of(cell):
+        return NUMBER + form.unit
+    if is_missing(cell):
+        return MISSING
+    return DATE if re.search(r"\d\d", cell) and is_date(cell) else WORD
+
+
+def is_value(appearance: str) -> bool:
+    return appearance not in (BLANK, MISSING, WORD)
+
+
+def count_values(cells: list[str]) -> int:
+    return sum(is_value(look(cell)) for cell in cells)
+
+
+def is_comment(first_cell: str) -> bool:
+    """Not #N/A, #1 or #FF8800, which are cells of a table."""
+    return first_cell.startswith("#") and not re.fullmatch(
+        r"#(?:n/a|nv|[\w/]+[!?]|\d+|[0-9a-f]{6}|#+)", first_cell, re.IGNORECASE
+    )

@@ -1,0 +1,112 @@
+"""Dates as people write them, read as decimal years."""
+
+import re
+from datetime import datetime
+
+import numpy as np
+
+from ...core.arrays import Vector
+from ...core.clock import Clock
+from .grid import check_time
+
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    name[:n]: i for i, name in enumerate(_MONTHS.split(), 1) for n in (3, 4, len(name))
+}
+_YEAR, _SHORT_YEAR = r"(?P<year>[12]\d{3})", r"(?P<year>[12]\d{3}|\d\d)"
+_DAY, _NAME = r"(?P<day>\d\d?)(?:st|nd|rd|th|日)?", r"(?P<name>[a-z]{3,9})\.?"
+_TIME = (
+    r"(?:,?[ T]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:Z|UTC|GMT|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?"
+)
+_FORMS = [
+    re.compile(pattern + _TIME, re.IGNORECASE | re.ASCII)
+    for pattern in (
+        rf"{_YEAR}[-/.年](?P<month>\d\d?)[-/.月]{_DAY}",
+        rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<next>\d\d?)(?P=mark){_SHORT_YEAR}",
+        rf"{_DAY}[-/ ]{_NAME}[-/, ]+{_SHORT_YEAR}",
+        rf"{_NAME}[-/ ]{_DAY}[-/, ]+{_SHORT_YEAR}",
+        rf"{_NAME}[-/, ]+{_YEAR}",
+        rf"{_YEAR}[-/ ]{_NAME}",
+        rf"{_YEAR}[-/年M](?P<month>\d\d?)月?",
+        rf"(?P<month>\d\d?)[-/]{_YEAR}",
+        rf"{_YEAR}[- ]?Q(?P<quarter>[1-4])",
+        rf"Q(?P<quarter>[1-4])[- ]{_YEAR}",
+    )
+]
+_EPOCH = datetime(1970, 1, 1)
+
+
+def is_date(cell: str) -> bool:
+    return not np.isnan(_seconds(cell)).all()
+
+
+def _seconds(cell: str) -> tuple[float, float]:
+    """Seconds since 1970 with the day first, and with the month first; NaN if no such date."""
+    for form in _FORMS:
+        if match := form.fullmatch(cell):
+            break
+    else:
+        return np.nan, np.nan
+    part = match.groupdict()
+    if "first" in part:
+        first, following = int(part["first"]), int(part["next"])
+        return _moment(part, following, first), _moment(part, first, following)
+    if "name" in part:
+        month = _MONTH_NUMBERS.get(part["name"].lower(), 0)
+    else:
+        month = 3 * int(part["quarter"]) - 2 if "quarter" in part else int(part["month"])
+    moment = _moment(part, month, int(part.get("day", 1)))
+    return moment, moment
+
+
+def _moment(part: dict[str, str], month: int, day: int) -> float:
+    year, hour = int(part["year"]), int(part["hour"] or 0)
+    if year < 100:
+        year += 1900 if year >= 69 else 2000
+    if part["half"]:
+        hour = hour % 12 + 12 * (part["half"].lower() == "pm")
+    try:
+        moment = datetime(year, month, day, hour, int(part["minute"] or 0))
+    except ValueError:
+        return np.nan
+    zone = part["zone"] or "+0"
+    ahead = 3600 * int(zone) + 60 * int(zone[0] + (part["zone_minute"] or "0"))
+    return (moment - _EPOCH).total_seconds() + float(part["second"] or 0) - ahead
+
+
+def _decimal_years(seconds: Vector) -> Vector:
+    """The year plus the share of that year which has passed."""
+    year = np.floor(np.nan_to_num(seconds)).astype("datetime64[s]").astype("datetime64[Y]")
+    start, end = (y.astype("datetime64[s]").astype(np.float64) for y in (year, year + 1))
+    years: Vector = 1970 + year.astype(np.float64) + (seconds - start) / (end - start)
+    return years
+
+
+class Dates:
+    """A column's cells, one a line, to be read all day first or all month first."""
+
+    def __init__(self, text: str, clock: Clock) -> None:
+        cells = text.split("\n")
+        seconds: dict[str, tuple[float, float]] = {}
+        for cell in set(cells):
+            check_time(clock)
+            seconds[cell] = _seconds(cell)
+        self.day_first, self.month_first = np.array([seconds[cell] for cell in cells]).T
+        self.dotted = bool(re.search(r"^\d\d?\.\d\d?\.", text, re.MULTILINE))
+
+    def own_answer(self) -> bool | None:
+        """Whether the day comes first, if either order reads more of the cells."""
+        lead = np.isfinite(self.day_first).sum() - np.isfinite(self.month_first).sum()
+        if lead:
+            return bool(lead > 0)
+        # Where the month comes first, dates are not written with points.
+        return True if self.dotted else None
+
+    def first_open(self) -> int | None:
+        """The first cell whose reading depends on the order."""
+        differs = ~np.isclose(self.day_first, self.month_first, rtol=0, equal_nan=True)
+        return int(differs.argmax()) if differs.any() else None
+
+    def read(self, day_first: bool) -> Vector:
+        return _decimal_years(self.day_first if day_first else self.month_first)

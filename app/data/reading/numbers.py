@@ -1,0 +1,119 @@
+"""Numbers as people write them: 1,234.5, 1.234,5, $12, 5 %, (30), −4, 12 kg."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.arrays import Vector
+
+# Not NFKC, which would also turn 10² into 102.
+_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "−–‐‑’。￥\xa0\u2009\u202f\u3000", "----'.¥    ", "\u200b\u200e\u200f\ufeff"
+)
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪₫฿₱]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|Rs\.?|kr\.?)"
+_NUMBER = re.compile(
+    rf"(?P<before>[-+(]?) ?(?P<lead>{_CURRENCY}?) ?(?P<between>[-+(]?)"
+    r"(?P<numeral>(?P<digits>\.?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:[eE][-+]?[0-9]+)?)"
+    rf"(?P<after>[-)]?) ?(?:(?P<trail>{_CURRENCY})|(?P<unit>[%‰]|(?:[°℃℉㎡]|[^\W\d_])"
+    r"(?:[^\W\d_]|[/°²³]){0,9}(?:(?<=m)[23])?))?(?P<last>\)?)"
+)
+_SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
+_DIGITS = {
+    ".": re.compile(r"\d*\.?\d*|[1-9]\d{0,2}(?:(?:,\d\d)+,|([,' ])(?:\d{3}\1)*)\d{3}(?:\.\d*)?"),
+    ",": re.compile(r"(?:\d+|[1-9]\d{0,2}([.' ])(?:\d{3}\1)*\d{3})(?:,\d+)?"),
+}
+# float() ignores an underscore between digits, so each cell keeps its length.
+_FOR_FLOAT = {".": str.maketrans(",' ", "___"), ",": str.maketrans(",.' ", ".___")}
+_TO_SHAPE = str.maketrans("12345678", "9" * 8)
+_LONGEST = 400
+
+
+@dataclass(frozen=True)
+class Form:
+    """How a number is written. `marks` holds each decimal mark with which it can be read."""
+
+    marks: str
+    ambiguous: bool
+    sign: float
+    currency: str
+    unit: str
+    numeral: slice
+
+
+def to_ascii(text: str) -> str:
+    return text if text.isascii() else text.translate(_TO_ASCII)
+
+
+def form_of(cell: str) -> Form | None:
+    match = _NUMBER.fullmatch(cell) if len(cell) <= _LONGEST else None
+    if not match:
+        return None
+    digits = match["digits"]
+    marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
+    sign = _SIGNS.get("".join(match.group("before", "between", "after", "last")))
+    if not marks or sign is None:
+        return None
+    ambiguous = len(marks) == 2 and ("." in digits or "," in digits)
+    currency = match["lead"] or match["trail"] or ""
+    numeral = slice(*match.span("numeral"))
+    return Form(marks, ambiguous, sign, currency, match["unit"] or "", numeral)
+
+
+class Numbers:
+    """A column's cells, one a line, to be read under one convention.
+
+    A million cells have few shapes (12.5 and 47.1 are both 99.9), so each shape is parsed once.
+    `bare` counts the column's other cells, which are already known as plain numbers.
+    """
+
+    def __init__(self, text: str, bare: int) -> None:
+        self.text = text
+        shapes = text.translate(_TO_SHAPE).split("\n")
+        counts = Counter(shapes)
+        forms = {shape: form for shape in counts if (form := form_of(shape))}
+
+        units, currencies = Counter({"": bare}), Counter[str]()
+        for shape, form in forms.items():
+            units[form.unit] += counts[shape]
+            currencies[form.currency] += counts[shape] * bool(form.currency)
+        unit, most = units.most_common(1)[0]
+        # Endings that vary (1st, 2nd, 4th) are not a unit.
+        self.unit = "" if unit.isalpha() and most < 0.8 * units.total() else unit
+        currency = max(currencies, key=lambda name: currencies[name], default="")
+        forms = {
+            shape: form
+            for shape, form in forms.items()
+            if form.unit == self.unit and form.currency in ("", currency)
+        }
+
+        self.votes = Counter[str]()
+        for shape, form in forms.items():
+            self.votes[form.marks] += counts[shape]
+        self.forms: list[Form | None] = [None, *forms.values()]
+        place = dict.fromkeys(counts, 0) | {shape: i for i, shape in enumerate(forms, 1)}
+        self.codes = np.fromiter(map(place.__getitem__, shapes), np.int32, len(shapes))
+
+    def own_answer(self) -> str | None:
+        """The decimal mark that reads more of the cells, if either does."""
+        if self.votes["."] == self.votes[","]:
+            return None
+        return "." if self.votes["."] > self.votes[","] else ","
+
+    def first_open(self) -> int | None:
+        """The first cell whose reading depends on the decimal mark."""
+        depends = [bool(form and (form.ambiguous or len(form.marks) == 1)) for form in self.forms]
+        return int(np.array(depends)[self.codes].argmax()) if any(depends) else None
+
+    def read(self, mark: str) -> Vector:
+        forms = [form if form and mark in form.marks else None for form in self.forms]
+        spans = [form and form.numeral for form in forms]
+        cells = self.text.translate(_FOR_FLOAT[mark]).split("\n")
+        sizes = [
+            float(cell[span]) if (span := spans[code]) else np.nan
+            for cell, code in zip(cells, self.codes.tolist(), strict=True)
+        ]
+        signs = np.array([form.sign if form else 1.0 for form in forms])
+        values: Vector = np.array(sizes) * signs[self.codes]
+        return values

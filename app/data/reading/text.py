@@ -1,0 +1,142 @@
+"""Turn the bytes of a text file into a grid."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import cast
+
+import charset_normalizer
+import numpy as np
+
+from ...notes import InputError
+from ..limits import MAX_COLUMNS, check_size
+from .cells import count_values, is_comment
+from .grid import HEAD_ROWS, Cell, Grid, Plain, Rows, as_text
+from .numbers import form_of
+from .quoting import excerpt
+from .separators import Dialect, find_dialect
+
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_BLOCK = 1 << 17
+_FILLED_LINE = re.compile(r"^[^#\n].*", re.MULTILINE)
+_OTHER_FORMAT = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{]|<(?:\?xml|!doctype|html|table))', re.I)
+
+
+def text_grid(data: bytes, encoding: str | None) -> Grid:
+    text = _decode(data, encoding).lstrip("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text or text.isspace():
+        raise InputError("table.empty", "file")
+    start = text[:2000]
+    if _OTHER_FORMAT.match(start) or len(re.findall("[\1-\10\16-\31]", start)) > len(start) / 50:
+        raise InputError("table.not_a_table", "file")
+    # Fixed-width exports pad with NUL, and DOS programs end a file with Ctrl-Z.
+    text = text.replace("\0", "").removesuffix("\x1a")
+
+    end = _end_of_head(text)
+    lines = text[:end].split("\n")
+    sample = [line[:5000] for line in lines if line.strip() and not is_comment(line.split()[0])]
+    dialect = find_dialect(sample[:HEAD_ROWS] or [line[:5000] for line in lines[:HEAD_ROWS]])
+    head = _split(lines, 1, dialect)
+    rest = _blocks(text, end + 1, len(lines) + 1, dialect, _point_is_decimal(head, dialect))
+    return Grid(head, rest, text.count("\n") + 1, dialect.separator)
+
+
+def _decode(data: bytes, encoding: str | None) -> str:
+    if encoding is None:
+        best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+        if best is None:
+            raise InputError("table.undecodable", "file")
+        return str(best)
+    try:
+        text = data.decode(encoding)
+        text.encode()  # Some codecs let through half a character, which no reply could hold.
+    except UnicodeError:
+        raise InputError("table.wrong_encoding", "encoding", name=excerpt(encoding)) from None
+    except (LookupError, ValueError):
+        raise InputError("table.unknown_encoding", "encoding", name=excerpt(encoding)) from None
+    return text
+
+
+def _end_of_head(text: str) -> int:
+    """Enough lines to get past any title, and fewer when the lines are long."""
+    end = 0
+    for count, line in enumerate(islice(_FILLED_LINE.finditer(text), HEAD_ROWS)):
+        end = line.end()
+        if count >= 10 and end > _BLOCK:
+            break
+    return _end_of_block(text, 0, end)
+
+
+def _end_of_block(text: str, start: int, least: int) -> int:
+    """The first line end from `least` on that is not inside quotes."""
+    end = text.find("\n", least)
+    if end >= 0 and text.find('"', start, end) >= 0 and text.count('"', start, end) % 2:
+        end = text.find("\n", max(end, text.find('"', end, end + _BLOCK)))
+    return len(text) if end < 0 else end
+
+
+def _point_is_decimal(head: Rows, dialect: Dialect) -> bool:
+    """Whether the head already shows that 1.234, further down, is not in the thousands."""
+    forms = (form_of(as_text(cell)) for row in head.cells for cell in row)
+    marks = {form.marks for form in forms if form}
+    return "," not in marks and ("." in marks or dialect.separator in ", ")
+
+
+def _blocks(
+    text: str, start: int, line: int, dialect: Dialect, point_is_decimal: bool
+) -> Iterator[Rows | Plain]:
+    while start < len(text):
+        end = _end_of_block(text, start, start + _BLOCK)
+        block = text[start:end]
+        lines = block.removesuffix("\n").split("\n") if end == len(text) else block.split("\n")
+        _check_width(lines if len(block) > 2 * _BLOCK else [], dialect)
+        plain = (point_is_decimal or "." not in block) and _plain(lines, line, dialect)
+        yield plain or _split(lines, line, dialect)
+        start, line = end + 1, line + len(lines)
+
+
+def _plain(lines: list[str], first_line: int, dialect: Dialect) -> Plain | None:
+    """The fast path: numpy reads a block of plain numbers many times faster than `csv`."""
+    if not lines[0].strip():
+        return None
+    separator = None if dialect.separator == " " else dialect.separator
+    try:
+        numbers = np.loadtxt(lines, delimiter=separator, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    is_whole = len(numbers) == len(lines) and np.isfinite(numbers).all()
+    return Plain(first_line, numbers) if is_whole else None
+
+
+def _check_width(lines: list[str], dialect: Dialect) -> None:
+    """Refuse an endless line before it becomes millions of cells."""
+    for line in lines:
+        if len(line) > 100 * MAX_COLUMNS:
+            check_size(1, line.count(dialect.separator) + 1, "file")
+
+
+def _split(lines: list[str], first_line: int, dialect: Dialect) -> Rows:
+    _check_width(lines, dialect)
+    rows, used = Rows([], []), 0
+    try:
+        for end, cells in dialect.split(lines):
+            if end > used + 1 and _swallows_rows(cells, dialect):
+                raise csv.Error
+            if "".join(cells).strip():
+                rows.lines.append(first_line + used)
+                rows.cells.append(cast(list[Cell], cells))
+            used = end
+    except csv.Error:
+        text = excerpt(lines[used])
+        code = "table.open_quote" if '"' in lines[used] else "table.long_cell"
+        raise InputError(code, "file", line=first_line + used, text=text) from None
+    return rows
+
+
+def _swallows_rows(cells: list[str], dialect: Dialect) -> bool:
+    """Whether a cell of several lines is really a stray quote followed by rows of the table."""
+    inner = (line for cell in cells for line in cell.split("\n")[1:])
+    return any(count_values(line.split(dialect.separator)) > 1 for line in inner)

@@ -1,0 +1,47 @@
+"""A table as it was understood: named columns, and the line that each row came from."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..core.arrays import Indices, Vector
+from ..notes import Note
+
+Kind = Literal["number", "date", "text", "empty"]
+Doubt = Literal["decimal", "day_first"]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column. `values` is NaN where a value is missing, and holds dates as decimal years.
+
+    A column that truly reads two ways has the setting that settles it in `doubt` and the
+    sentence that asks for it in `question`. Until then its values are only one of the readings.
+    `warnings` matter only when the column is in use.
+    """
+
+    name: str
+    kind: Kind
+    values: Vector | None = None
+    is_row_number: bool = False
+    doubt: Doubt | None = None
+    question: Note | None = None
+    warnings: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`warnings` holds everything to tell about the table, its columns' own warnings included."""
+
+    columns: tuple[Column, ...]
+    rows: int
+    lines: Indices
+    warnings: tuple[Note, ...] = ()
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    preview: tuple[tuple[float | str | None, ...], ...] = ()
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory that the table holds."""
+        numbers = sum(column.values.nbytes for column in self.columns if column.values is not None)
+        return numbers + self.lines.nbytes + 1000 * len(self.columns)
