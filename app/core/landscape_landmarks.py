@@ -7,6 +7,7 @@ from .formula import Formula
 
 MOST_LANDMARKS = 11  # of a wave: two and a half periods
 _REACH = 20  # a landmark this many times further off than the rest would shrink them to a dot
+_LONE_SIZE = 100.0
 _NEAREST, _FURTHEST = 1e-7, 1e7
 
 
@@ -23,8 +24,9 @@ def landmarks(formula: Formula, anchor: Vector, axis: int) -> Vector:
 
     kept = [centre]
     for mark in marks[1:MOST_LANDMARKS]:
-        size = max(np.ptp(kept), abs(centre - anchor[axis]))
-        if abs(mark - centre) <= (_REACH * size if len(kept) > 1 else _REACH * max(size, 100)):
+        # One landmark alone sets no scale, so a second is welcome from much further away.
+        size = max(np.ptp(kept) or _LONE_SIZE, abs(centre - anchor[axis]))
+        if abs(mark - centre) <= _REACH * size:
             kept.append(mark)
     return np.sort(kept)
 

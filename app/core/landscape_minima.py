@@ -1,14 +1,18 @@
 """The local minima of a formula: spotted on a grid, polished, then checked."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from .arrays import Matrix, Vector
+from .clock import Clock
 from .formula import Formula
 from .landscape_polish import polish
 from .landscape_samples import Window, along, grid
 
 MOST_MINIMA = 12
+_MOST_SECONDS = 1.0  # for each pass over the candidates; only a monstrous formula comes near it
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DIRECTIONS = {1: np.array([[-1.0], [1.0]]), 2: np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])}
 
@@ -24,7 +28,8 @@ def minima(formula: Formula, window: Window, maximize: bool = False) -> Matrix:
     points = points[((low < points) & (points < high)).all(axis=1)]
 
     found: list[Vector] = []
-    for point in points[np.argsort(sign * formula.evaluate_many(points)[0], kind="stable")]:
+    best_first = np.argsort(sign * formula.evaluate_many(points)[0], kind="stable")
+    for point in _while_time_lasts(points[best_first]):
         is_new = all((abs(point - other) > 1e-4 * width).any() for other in found)
         if is_new and is_minimum(formula, point, width, sign):
             found.append(_rounded(formula, point, width, sign))
@@ -78,11 +83,20 @@ def _on_surface(formula: Formula, window: Window, sign: float) -> Matrix:
     width = np.ptp(window, axis=1)
     # Off the grid, because a kink often lies along it, where the gradient is no guide.
     seeds += width * (3e-4, 2e-4)
-    return np.array([polish(formula, seed, width, sign) for seed in seeds]).reshape(-1, 2)
+    polished = [polish(formula, seed, width, sign) for seed in _while_time_lasts(seeds)]
+    return np.array(polished).reshape(-1, 2)
+
+
+def _while_time_lasts(points: Matrix) -> Iterator[Vector]:
+    clock = Clock(_MOST_SECONDS)
+    for point in points:
+        yield point
+        if clock.expired():
+            return
 
 
 def _rounded(formula: Formula, point: Vector, width: Vector, sign: float) -> Vector:
     """Prefer 0 to 3e-19 and 1 to 0.9999999999999998, when that is no higher."""
-    places = 13 - np.ceil(np.log10(width))
+    places = 15 - np.ceil(np.log10(width))
     tidy = np.array([round(float(x), int(n)) + 0.0 for x, n in zip(point, places, strict=True)])
     return tidy if sign * formula.evaluate(tidy)[0] <= sign * formula.evaluate(point)[0] else point

@@ -10,7 +10,7 @@ from .formula import Formula
 from .landscape_landmarks import landmarks
 from .landscape_minima import is_minimum, minima
 from .landscape_polish import polish
-from .landscape_samples import Window, along
+from .landscape_samples import Window, lattice
 
 ASPECT = 1.4  # of the panel that shows a surface
 _PLAIN_RADIUS = 4.0  # for a formula with no scale of its own, such as x²
@@ -28,13 +28,15 @@ def find_window(formula: Formula, start: Vector, maximize: bool = False) -> Wind
     """
     sign = -1.0 if maximize else 1.0
     start = np.clip(start, -1e300, 1e300)
-    home = _view_from(formula, np.zeros_like(start), sign)
+    origin = np.zeros_like(start)
+    home = _view_from(formula, origin, sign)
+    if _holds(_widened(home, 2), origin):  # most runs start there
+        home = _including(home, origin)
     views = (_widened(home, factor) for factor in (1, 1.5, 2, 3))
     box = next((view for view in views if _holds(_widened(view, 0.96), start)), None)
     if box is None:
-        box = _view_from(formula, start, sign)
-        box = _hull(np.vstack([box.T, start + 0.05 * np.ptp(box, axis=1) * [[-1], [1]]]))
-    box = _trimmed(formula, box, start) if len(start) == 1 else _panel_shaped(box)
+        box = _including(_view_from(formula, start, sign), start)
+    box = _panel_shaped(formula, _trimmed(formula, box, start))
     return tuple(_snapped(low, high) for low, high in box.tolist())
 
 
@@ -47,8 +49,8 @@ def usable_start(formula: Formula) -> Vector | None:
     points = np.vstack([np.zeros(count), np.array(numbers)[ranks]])
     # The domain may be a small patch far from every round number.
     box = _view_from_landmarks(formula, np.zeros(count))
-    ticks = [np.linspace(*_snapped(low, high), 21).round(12) for low, high in box.tolist()]
-    points = np.vstack([points, list(product(*ticks))])
+    window = tuple(_snapped(low, high) for low, high in box.tolist())
+    points = np.vstack([points, lattice(window, 21).round(12)])
 
     values, gradients = formula.evaluate_many(points)
     steepness = abs(gradients).max(axis=1)
@@ -65,15 +67,18 @@ def _view_from(formula: Formula, anchor: Vector, sign: float) -> Matrix:
         return box
     # A surface's minima need not lie on either axis through the anchor.
     width = np.ptp(box, axis=1)
-    bottom = polish(formula, anchor + width * (3e-3, 2e-3), width, sign)
+    bottom = polish(formula, anchor + width * (3e-3, 2e-3), width, sign, reach=1e7)
     if not is_minimum(formula, bottom, width, sign) or (abs(bottom - anchor) < 1e-5 * width).all():
         return box
-    box = _panel_shaped(_widened(_hull(np.array([anchor, 2 * bottom - anchor])), 1.5))
-    others = minima(formula, _as_window(_widened(box, 3)), sign < 0)
-    if len(others) < 2:
-        return box
-    nearest = others[np.argsort(np.linalg.norm(others - anchor, axis=1), kind="stable")[:6]]
-    return _panel_shaped(_widened(_hull(np.vstack([anchor, bottom, nearest])), 1.5))
+    view = _panel_shaped(formula, _widened(_hull(np.array([anchor, 2 * bottom - anchor])), 1.5))
+    others = minima(formula, _as_window(_widened(view, 3)), sign < 0)
+    if len(others) > 1:
+        nearest = others[np.argsort(np.linalg.norm(others - anchor, axis=1), kind="stable")[:6]]
+        return _panel_shaped(formula, _widened(_hull(np.vstack([anchor, bottom, nearest])), 1.5))
+    # Show the hills and saddles beside a lone minimum too, unless that would dwarf it.
+    both = _hull(np.vstack([view.T, box.T]))
+    is_modest = np.ptp(both, axis=1) < 3 * np.ptp(view, axis=1)
+    return _panel_shaped(formula, np.where(is_modest[:, None], both, view))
 
 
 def _view_from_landmarks(formula: Formula, anchor: Vector) -> Matrix:
@@ -95,23 +100,27 @@ def _view_from_landmarks(formula: Formula, anchor: Vector) -> Matrix:
 
 def _trimmed(formula: Formula, box: Matrix, start: Vector) -> Matrix:
     """Keep only a sliver of any side that lies outside the domain."""
-    x = np.linspace(box[0, 0], box[0, 1], 201)
-    inside = x[~np.isnan(along(formula, x)[0])]
+    points = lattice(_as_window(box), 41)
+    inside = points[~np.isnan(formula.evaluate_many(points)[0])]
     if len(inside) < 2:
         return box
-    wanted = _widened(_hull(np.r_[inside, start][:, None]), 1.1)
-    return np.clip(wanted, box[0, 0], box[0, 1])
+    margin = 0.06 * np.ptp(box, axis=1, keepdims=True) * (-1, 1)
+    wanted: Matrix = _hull(np.vstack([inside, start])) + margin
+    return wanted.clip(box[:, :1], box[:, 1:])
 
 
-def _panel_shaped(box: Matrix) -> Matrix:
-    """Widen one side so that equal scales fill the panel, unless the sides differ too much."""
-    width, height = np.ptp(box, axis=1)
-    size = max(width / ASPECT, height)
-    ideal = np.array([ASPECT * size, size])
-    share = np.array([width, height]) / ideal
-    # A side of next to nothing has no scale of its own to keep.
-    sides = np.where((share > 0.02) | (share < 1e-9), ideal, (width, height))
-    return np.array(box.mean(axis=1, keepdims=True) + sides[:, None] * (-0.5, 0.5))
+def _panel_shaped(formula: Formula, box: Matrix) -> Matrix:
+    """Widen one side of a surface's box, so that equal scales fill the panel."""
+    if len(box) == 1:
+        return box
+    centre, sides = box.mean(axis=1), np.ptp(box, axis=1)
+    ideal = max(sides[0] / ASPECT, sides[1]) * np.array([ASPECT, 1.0])
+    # Variables in very different units keep their own scales: one would hide the other.
+    heights, _ = formula.evaluate_many(np.vstack([centre, centre + np.diag(ideal) / 2]))
+    rises = abs(heights[1:] - heights[0])
+    if 1e-9 < min(sides / ideal) < 0.05 and not rises.max() < 1e3 * rises.min():
+        return box
+    return np.column_stack([centre - ideal / 2, centre + ideal / 2])
 
 
 def _snapped(low: float, high: float) -> tuple[float, float]:
@@ -127,6 +136,11 @@ def _snapped(low: float, high: float) -> tuple[float, float]:
 
 def _hull(points: Matrix) -> Matrix:
     return np.column_stack([points.min(axis=0), points.max(axis=0)])
+
+
+def _including(box: Matrix, point: Vector) -> Matrix:
+    margin = 0.05 * np.ptp(box, axis=1)
+    return _hull(np.vstack([box.T, point - margin, point + margin]))
 
 
 def _widened(box: Matrix, factor: float) -> Matrix:

@@ -68,7 +68,7 @@ RULES: dict[str, Rule] = {
     "*": lambda m, a, b: (a * b, b, a),
     "/": lambda m, a, b: (a / b, 1 / b, -a / b / b),
     "^": _power,
-    "fixed_power": lambda m, a, n: (m.pow(a, n), n * m.pow(a, n - 1), 0.0),
+    "fixed_power": lambda m, a, n: (m.pow(a, n), n * m.pow(a, n - 1) if n else 0.0, 0.0),
     "negate": lambda m, u: (-u, -1.0),
     **ONE_ARGUMENT,
     **TWO_ARGUMENTS,
