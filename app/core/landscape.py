@@ -22,7 +22,7 @@ __all__ = [
 ]
 
 CURVE_POINTS = 401
-SURFACE_POINTS = 81
+SURFACE_POINTS = 141
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,87 @@
+"""What a user should be told about a fit: its verdict, and anything that makes it misleading."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..notes import Note
+from . import explain
+from .regression import Fit
+from .tuning import ARRIVED
+
+NAMED = 6  # the most names or numbers that a sentence lists
+ILL_CONDITIONED = 500
+NOISY_ARRIVAL = 1e-2  # of Var(y): a stochastic run never comes quite to rest
+
+
+def reason(fit: Fit) -> Note:
+    told = explain.reason(fit.run, fit.plan)
+    if told.code == "reason.bouncing" and fit.problem.loss.curvature == 0:
+        return Note("reason.corner", **told.values)
+    return told
+
+
+def about_data(fit: Fit, features: Sequence[str]) -> list[Note]:
+    problem = fit.problem
+    notes = []
+    constant = [
+        name for name, free in zip(features, problem.space.free[1:], strict=True) if not free
+    ]
+    if constant:
+        notes.append(Note("warning.constant_feature", names=_some(constant)))
+    if (problem.y == problem.y[0]).all():
+        notes.append(Note("warning.one_row" if len(problem.y) == 1 else "warning.constant_target"))
+    if problem.exact is None:
+        notes.append(Note("warning.no_exact"))
+    elif problem.is_singular:
+        m, n = problem.x.shape
+        wide = problem.space.free.sum() > m
+        notes.append(Note("warning.wide" if wide else "warning.collinear", rows=m, features=n))
+    return notes
+
+
+def shortfall(fit: Fit) -> list[Note]:
+    """If a squared-loss descent ended far from the exact solution: how far, and what to change."""
+    problem, run = fit.problem, fit.run
+    if not problem.shortcut or not problem.exact or run.status in ("solved", "diverged"):
+        return []
+    gap = (run.loss[-1] - problem.floor) / problem.spread
+    if gap <= (NOISY_ARRIVAL if fit.plan.stochastic else ARRIVED) and not _promise_broken(fit):
+        return []
+    advice = Note(f"advice.{_remedy(fit)}", condition=problem.condition_number)
+    got, best = _some(fit.theta[-1].tolist()), _some(problem.exact.theta.tolist())
+    return [Note("warning.far", theta=got, exact=best, advice=advice)]
+
+
+def _promise_broken(fit: Fit) -> bool:
+    """With ε left to the data, a batch run promises each coefficient to 0.1%."""
+    problem = fit.problem
+    if fit.settings.epsilon is not None or fit.plan.stochastic or problem.is_singular:
+        return False
+    assert problem.exact is not None
+    space, exact = problem.space, problem.exact.theta
+    # A coefficient that is all but 0 has no digits to get right.
+    size = np.append(1.0, np.abs(problem.x[:1000] - space.mean).max(axis=0))
+    error = np.abs(fit.theta[-1] - exact)
+    return bool(
+        ((error > 1e-3 * np.abs(exact)) & (error * size > 1e-6 * problem.spread**0.5)).any()
+    )
+
+
+def _remedy(fit: Fit) -> str:
+    plan, condition = fit.plan, fit.problem.condition_number
+    if fit.run.status == "timeout":
+        return "more_time"
+    if fit.run.status == "oscillating" or fit.run.loss[-1] > fit.run.loss[0]:
+        return "lower_rate"
+    if condition is not None and condition > ILL_CONDITIONED:
+        return "correlated" if fit.settings.standardize else "standardize"
+    if plan.stochastic:
+        return "decay" if plan.schedule.name == "constant" else "more_epochs"
+    if plan.eta_limit is not None and plan.schedule.eta < plan.eta_limit / 10:
+        return "raise_rate"
+    return "more_steps"
+
+
+def _some(items: Sequence[object]) -> list[object]:
+    return [*items[:NAMED], "…"] if len(items) > NAMED else list(items)

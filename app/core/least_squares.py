@@ -1,0 +1,132 @@
+"""The exact least-squares solution.
+
+The normal equation θ = (XᵀX)⁻¹Xᵀy squares X's condition number, and so loses twice the digits
+that the problem does. It is used as written only where that is harmless; otherwise X is reduced
+by QR, and the answer is corrected once with a residual of double length.
+
+Either way the m rows come down to a few: ‖Xθ − y‖² = ‖Rθ − c‖² + floor, for every θ.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import compensated
+from .arrays import Matrix, Vector
+from .clock import Clock
+from .preprocessing import Space, chunks
+
+SMALL = 100_000  # cells; below this the careful way is instant too
+HARMLESS = 1e5  # a condition number of XᵀX that still leaves eleven digits
+NEGLIGIBLE = 1e-12  # of the largest singular value: such a direction is rounding error
+FLOPS = 1e10  # a second, on a slow laptop
+
+# X = U·diag(S)·Vᵀ, kept as S, Vᵀ, Uᵀy and the sum of squares that no θ can remove.
+Decomposition = tuple[Vector, Matrix, Vector, float]
+
+
+@dataclass(frozen=True)
+class LeastSquares:
+    theta: Vector  # in the data's own units
+    r: Matrix  # R and c, for θ in the standardized space; R has one row for each unit of rank
+    c: Vector
+    floor: float
+
+
+def solve(x: Matrix, y: Vector, space: Space, clock: Clock) -> LeastSquares | None:
+    """The best θ, and the shortest in `space` if there are many; None if time would run out."""
+    m, n = len(x), len(space.free)
+    short, long = sorted((m, n))
+    if not _affordable(long * short**2 + 10 * short**3, clock):
+        return None
+    level = float(y[0] + np.mean(y - y[0])) if space.free[0] else 0.0
+    centred = y - level
+
+    found = None
+    if m * n > SMALL:
+        found = _by_rows(x, centred, space) if n > m else _by_gram(x, centred, space, clock)
+    careful = found is None
+    if found is None and _affordable(8 * long * short**2 + 25 * short**3, clock):
+        found = _by_qr(x, centred, space, clock)
+    if found is None:
+        return None
+
+    s, vt, c, floor = found
+    vt = vt * space.free
+    scaled = vt.T @ (c / s)
+    scaled[0] += level
+    theta = space.to_data(scaled)
+    if careful and (pull := _exact_pull(x, y, theta, clock)) is not None:
+        pull = np.append(pull[0], (pull[1:] - space.mean * pull[0]) / space.scale)
+        theta = theta + space.to_data(vt.T @ (vt @ pull / s**2))
+    r = s[:, None] * vt
+    return LeastSquares(theta + 0.0, r, c + level * r[:, 0], floor)
+
+
+def _affordable(flops: float, clock: Clock) -> bool:
+    return flops / FLOPS <= max(0.05, 0.7 * clock.remaining())
+
+
+def _by_gram(x: Matrix, y: Vector, space: Space, clock: Clock) -> Decomposition | None:
+    """The normal equation itself, for a tall table whose features are not too correlated."""
+    m, n = x.shape
+    gram, moment = np.zeros((n + 1, n + 1)), np.zeros(n + 1)
+    for rows in chunks(m, n):
+        block = x[rows] - space.mean
+        gram[1:, 1:] += block.T @ block
+        gram[0, 1:] += np.ones(len(block)) @ block
+        moment[1:] += y[rows] @ block
+        if rows.start and clock.expired():
+            return None
+    gram[1:, 0], gram[0, 0], moment[0] = gram[0, 1:], m, y.sum()
+    gain = space.free / np.append(1.0, space.scale)
+    values, vectors = np.linalg.eigh(gram * gain * gain[:, None])
+    fixed = int((~space.free).sum())  # each gives an eigenvalue of 0, and those come first
+    if fixed > n or values[fixed] * HARMLESS < values[-1]:
+        return None
+    s, vt = np.sqrt(values[fixed:]), vectors[:, fixed:].T
+    c = vt @ (moment * gain) / s
+    floor = float(y @ y - c @ c)
+    if floor < 1e-3 * (c @ c):  # that subtraction kept too few digits
+        theta = vt.T @ (c / s)
+        floor = sum(np.sum((space.design(x[k]) @ theta - y[k]) ** 2) for k in chunks(m, n))
+    return s, vt, c, float(floor)
+
+
+def _by_rows(x: Matrix, y: Vector, space: Space) -> Decomposition:
+    """With more features than rows, XXᵀ is the smaller matrix."""
+    design = space.design(x)
+    values, u = np.linalg.eigh(design @ design.T)
+    kept = values > NEGLIGIBLE * values[-1]
+    s, c = np.sqrt(values[kept]), u.T @ y
+    return s, u[:, kept].T @ design / s[:, None], c[kept], float(c[~kept] @ c[~kept])
+
+
+def _by_qr(x: Matrix, y: Vector, space: Space, clock: Clock) -> Decomposition | None:
+    n = len(space.free)
+    triangle = np.zeros((0, n + 1))
+    size = max(4 * n, SMALL // n)
+    for first in range(0, len(x), size):
+        if first and clock.expired():
+            return None
+        block = np.column_stack([space.design(x[first : first + size]), y[first : first + size]])
+        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+    u, s, vt = np.linalg.svd(triangle[:, :n], full_matrices=False)
+    kept = s > NEGLIGIBLE * s[0]
+    c = u[:, kept].T @ triangle[:, n]
+    left = triangle[:, n] - u[:, kept] @ c
+    return s[kept], vt[kept], c, float(left @ left)
+
+
+def _exact_pull(x: Matrix, y: Vector, theta: Vector, clock: Clock) -> Vector | None:
+    """Xᵀ(y − Xθ), which is 0 at the solution, free of the rounding that would swamp it."""
+    parts, lost = [], np.zeros(len(theta))
+    for rows in chunks(len(x), len(theta)):
+        if rows.start and clock.expired():
+            return None
+        design = np.column_stack([np.ones(len(y[rows])), x[rows]])
+        residual, rest = compensated.dot(np.vstack([design.T, y[rows]]), np.append(-theta, 1.0))
+        part, remainder = compensated.dot(design, residual)
+        parts.append(part)
+        lost += remainder + rest @ design
+    return compensated.column_sums(np.array(parts), lost)[0]

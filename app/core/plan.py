@@ -1,0 +1,59 @@
+"""What a caller asks of a run, and the plan that results once every choice is made."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .optimizers import OPTIMIZERS, Optimizer
+from .schedules import Schedule
+
+DEFAULT_STEPS = 10_000
+DEFAULT_T1 = 50.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunSettings:
+    """None leaves a choice to the problem."""
+
+    eta: float | None = None
+    start: Sequence[float] | None = None
+    optimizer: str = "gd"
+    beta1: float | None = None
+    beta2: float | None = None
+    schedule: str | None = None
+    t1: float | None = None
+    max_iters: int | None = None
+    epsilon: float | None = None
+    max_points: int = 10_001
+
+    def make_optimizer(self) -> Optimizer:
+        return OPTIMIZERS[self.optimizer].tuned(self.beta1, self.beta2)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    optimizer: Optimizer
+    schedule: Schedule
+    epsilon: float
+    max_points: int
+    eta_limit: float | None = None
+    stochastic: bool = False
+    # A run has arrived only at a loss this low, where the minimum is known.
+    arrival_loss: float = float("inf")
+    # A gradient this small is rounding error, even if it is the largest that the run has seen.
+    rounding_slope: float = 0.0
+    # Seconds to leave on the clock for the work that follows the run.
+    reserve: float = 0.0
+
+    @property
+    def steps(self) -> int:
+        return self.schedule.planned_steps
+
+    @property
+    def steady(self) -> bool:
+        """Whether every step applies the same map, so that a cycle would last for ever."""
+        return self.schedule.name == "constant" and not self.stochastic
+
+    @property
+    def unstable(self) -> bool:
+        limit = self.eta_limit
+        return self.steady and limit is not None and self.schedule.eta > limit * (1 + 1e-9)
