@@ -1,0 +1,1 @@
+"""What only the pages need, under /view: outside the OpenAPI schema and free to change."""

@@ -1,0 +1,40 @@
+"""Made-up data. Saved links depend on these formulas and on the order of the draws."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .selection import Selection
+
+GENERATORS = ("line", "curve", "outliers", "noise")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    generate: str = "line"
+    n_samples: int = 100
+    n_features: int = 1
+    noise: float = 1.0
+    true_slope: float = 3.0
+    true_intercept: float = 4.0
+    seed: int = 0
+
+
+def generate(recipe: Recipe) -> Selection:
+    m, n = recipe.n_samples, recipe.n_features
+    random = np.random.RandomState(recipe.seed)  # numpy keeps this stream the same for ever
+    x = random.uniform(0.0, 2.0, (m, n))
+    y = recipe.true_intercept + recipe.noise * random.standard_normal(m)
+    if recipe.generate != "noise":
+        y += recipe.true_slope * x.sum(axis=1)
+    if recipe.generate == "curve":
+        y += recipe.true_slope * np.sin(np.pi * x).sum(axis=1)
+    if recipe.generate == "outliers":
+        # The rightmost tenth of the points, where they have the most leverage, fall far below.
+        fallen = np.argsort(-x[:, 0], kind="stable")[: max(1, m // 10)]
+        y[fallen] -= random.uniform(8.0, 12.0, len(fallen))
+    return Selection(x, y, feature_names(n), "y", 0, ())
+
+
+def feature_names(n: int) -> tuple[str, ...]:
+    return ("x",) if n == 1 else tuple(f"x{j}" for j in range(1, n + 1))

@@ -1,0 +1,58 @@
+"""Scripts, styles and fonts, all from this server, so that a room with no network works."""
+
+import gzip
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+
+from fastapi import APIRouter, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+# Each is served from the package that ships it: (package, path inside it).
+VENDORED = {
+    "plotly.js": ("plotly", "package_data/plotly.min.js"),
+    "swagger.js": ("fastapi_offline", "static/swagger-ui-bundle.js"),
+    "swagger.css": ("fastapi_offline", "static/swagger-ui.css"),
+}
+# Stated here because Windows takes types from its registry, which may call a script plain text.
+TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml", "woff2": "font/woff2"}
+
+router = APIRouter(include_in_schema=False)
+
+
+class OwnFiles(StaticFiles):
+    def __init__(self) -> None:
+        super().__init__(directory=str(files("descent_lab.static")))
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        if (kind := TYPES.get(path.rpartition(".")[2])) is None:
+            raise HTTPException(404)
+        response = await super().get_response(path, scope)
+        response.headers.update({"Content-Type": kind, "Cache-Control": "no-cache"})
+        return response
+
+
+@cache
+def vendor_url(name: str) -> str:
+    return f"/vendor/{name}?v={version(VENDORED[name][0])}"
+
+
+@router.get("/vendor/{name}")
+def vendor(name: str, request: Request) -> Response:
+    if name not in VENDORED:
+        raise HTTPException(404)
+    headers = {"Cache-Control": "max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    body = _compressed(name)
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        headers["Content-Encoding"] = "gzip"
+    else:
+        body = gzip.decompress(body)
+    return Response(body, media_type=TYPES[name.rpartition(".")[2]], headers=headers)
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    package, path = VENDORED[name]
+    return gzip.compress(files(package).joinpath(path).read_bytes(), compresslevel=4)

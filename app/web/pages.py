@@ -1,0 +1,82 @@
+"""The pages. Each is a frame of controls and panels; its script asks /view for the rest."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..data.builtin import BUILT_IN
+from ..locales import LANGUAGES, catalogue, say
+from .api import list_functions
+from .assets import vendor_url
+from .settings import FitRequest, TrajectoryRequest
+
+# The topics in locales/ that scripts put into words themselves.
+SCRIPT_TOPICS = ("page.", "optimizer.", "choice.", "dataset.", "control.")
+
+router = APIRouter(include_in_schema=False, default_response_class=HTMLResponse)
+templates = Environment(
+    loader=PackageLoader("descent_lab.templates", ""),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+@router.get("/")
+def descend(request: Request) -> str:
+    return render(request, "descend", _schema(TrajectoryRequest))
+
+
+@router.get("/compare")
+def compare(request: Request) -> str:
+    return render(request, "compare", _schema(TrajectoryRequest))
+
+
+@router.get("/regression")
+def regression(request: Request) -> str:
+    return render(request, "fit", _schema(FitRequest))
+
+
+@router.get("/docs")
+def docs(request: Request) -> str:
+    return render(request, "docs", {})
+
+
+def render(request: Request, page: str, schema: dict[str, Any]) -> str:
+    lang = language(request)
+    data = {
+        "words": {
+            key: text for key, text in catalogue(lang).items() if key.startswith(SCRIPT_TOPICS)
+        },
+        "defaults": {name: each.get("default") for name, each in schema.items()},
+        "functions": list_functions(lang),
+        "datasets": {name: vars(each) for name, each in BUILT_IN.items()},
+    }
+    return templates.get_template(f"{page}.html").render(
+        page=page,
+        lang=lang,
+        say=lambda key, **values: say(key, lang, values),
+        schema=schema,
+        data=data,
+        present=request.query_params.get("present") == "1",
+        vendor_url=vendor_url,
+    )
+
+
+def language(request: Request) -> str:
+    """The link's language, or else the browser's first that we speak."""
+    wishes = [
+        request.query_params.get("lang", ""),
+        *request.headers.get("accept-language", "").split(","),
+    ]
+    return next((code for wish in wishes if (code := wish.strip()[:2].lower()) in LANGUAGES), "en")
+
+
+@cache
+def _schema(model: type[TrajectoryRequest | FitRequest]) -> dict[str, Any]:
+    properties = model.model_json_schema()["properties"]
+    return {name: each | each.get("anyOf", [{}])[0] for name, each in properties.items()}

@@ -1,0 +1,74 @@
+"""Sharing one laptop among a class: heavy requests take turns, and give way to light ones."""
+
+import math
+import threading
+import time
+
+from ..core.clock import Clock
+from .errors import Busy
+
+HEAVY_CELLS = 500_000
+HEAVY_SECONDS = 0.2  # of the processor's time; no estimate is needed, since a run shows its weight
+POLITE_SECONDS = 0.03  # after this much, a request pauses for newer ones
+LONGEST_WAIT = 10.0
+LONGEST_QUEUE = 24  # each waits in a thread, and light requests need the rest
+
+
+class Queue:
+    """One heavy request runs at a time, which also bounds the memory in use."""
+
+    def __init__(self) -> None:
+        self.running = threading.Lock()
+        self.places = threading.Semaphore(LONGEST_QUEUE)
+        self.last_arrival = -math.inf
+
+
+class Turn(Clock):
+    """A request's clock. Asking it the time is also where the request waits, yields or quits."""
+
+    def __init__(self, queue: Queue) -> None:
+        super().__init__()
+        self.queue = queue
+        self.abandoned = False
+        self.heavy = False
+        self.next_look = queue.last_arrival = self.started
+        self.cpu_before = 0.0
+
+    def __enter__(self) -> "Turn":
+        self.cpu_before = time.thread_time()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.heavy:
+            self.queue.running.release()
+
+    def remaining(self) -> float:
+        if self.abandoned:
+            return -math.inf
+        if time.monotonic() >= self.next_look:
+            self._give_way()
+            self.next_look = time.monotonic() + 0.001
+        return super().remaining()
+
+    def expect(self, cells: int) -> None:
+        if cells >= HEAVY_CELLS:
+            self._wait_for_turn()
+
+    def _give_way(self) -> None:
+        used = time.thread_time() - self.cpu_before
+        if used > HEAVY_SECONDS and super().remaining() > 0:
+            self._wait_for_turn()
+        arrival = self.queue.last_arrival
+        if used > POLITE_SECONDS and self.started < arrival > time.monotonic() - 0.05:
+            time.sleep(0.003)  # Python runs one thread at a time
+
+    def _wait_for_turn(self) -> None:
+        self.heavy = self.heavy or self.queue.running.acquire(blocking=False)
+        if not self.heavy and self.queue.places.acquire(blocking=False):
+            # Half of the time at most, so that a turn is still worth having when it comes.
+            until = time.monotonic() + min(LONGEST_WAIT, super().remaining() / 2)
+            while not (self.heavy or self.abandoned) and time.monotonic() < until:
+                self.heavy = self.queue.running.acquire(timeout=0.05)
+            self.queue.places.release()
+        if not self.heavy:
+            raise Busy("request.busy")

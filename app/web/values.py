@@ -1,0 +1,99 @@
+"""Settings that hold several values.
+
+JSON gives lists. A query or form repeats the name, and writes a row with commas.
+"""
+
+import math
+from decimal import Decimal, InvalidOperation
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
+from pydantic_core import PydanticCustomError
+
+from ..core.arrays import Matrix, Vector
+from ..data.limits import MAX_COLUMNS
+
+MAX_CHECKED_ROWS = 2000
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _cells(text: str) -> list[str]:
+    return [cell.strip() for cell in text.replace("−", "-").split(",")]
+
+
+def _flat(value: Any) -> list[Any]:
+    items = _listed(value)
+    if items and all(isinstance(item, str) for item in items):
+        return _cells(",".join(items))
+    return items
+
+
+def _array(items: list[Any], dimensions: int) -> Matrix:
+    """Finite numbers, and NaN where the sender wrote null."""
+    try:
+        array = np.array(items, dtype=float)
+    except (TypeError, ValueError, OverflowError):
+        array = np.zeros(0)
+    if array.size == 0 or array.ndim > dimensions:
+        raise PydanticCustomError("rows" if dimensions == 2 else "numbers", "")
+    odd = ~np.isfinite(array)
+    if odd.any() and any(cell is not None for cell in np.array(items, dtype=object)[odd]):
+        raise PydanticCustomError("finite_number", "")
+    return array
+
+
+def _column(value: Any) -> Vector:
+    return _array(_flat(value), 1)
+
+
+def _rows(value: Any) -> Matrix:
+    items = _listed(value)
+    if items and isinstance(items[0], str):
+        items = [_cells(item) if isinstance(item, str) else item for item in items]
+    array = _array(items, 2)
+    return array.reshape(len(array), -1)
+
+
+def _typed_rows(value: Any) -> list[list[float | str]]:
+    """Rows in which text stays text, because its digits say how exact it is."""
+    items = _listed(value)
+    if len(items) > MAX_CHECKED_ROWS:
+        raise PydanticCustomError("too_long", "", {"max_length": MAX_CHECKED_ROWS})
+    rows = [_flat(item) for item in items]
+    if any(len(row) > max(MAX_CHECKED_ROWS, MAX_COLUMNS) for row in rows):
+        raise PydanticCustomError("too_long", "", {"max_length": MAX_COLUMNS})
+    try:
+        if all(
+            math.isfinite(Decimal(cell)) and math.isfinite(float(cell)) for r in rows for cell in r
+        ):
+            return rows
+    except (InvalidOperation, TypeError, ValueError, OverflowError):
+        pass
+    raise PydanticCustomError("rows", "")
+
+
+def _list_of(*kinds: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "array", "items": {"anyOf": list(kinds)} if len(kinds) > 1 else kinds[0]}
+
+
+_NUMBER, _TEXT = {"type": "number"}, {"type": "string"}
+
+Numbers = Annotated[
+    list[float], Field(max_length=MAX_COLUMNS, fail_fast=True), BeforeValidator(_flat)
+]
+Names = Annotated[
+    list[str], Field(min_length=1, max_length=MAX_COLUMNS, fail_fast=True), BeforeValidator(_listed)
+]
+Column = Annotated[Any, PlainValidator(_column), WithJsonSchema(_list_of(_NUMBER))]
+Rows = Annotated[Any, PlainValidator(_rows), WithJsonSchema(_list_of(_NUMBER, _list_of(_NUMBER)))]
+TypedRows = Annotated[
+    Any,
+    PlainValidator(_typed_rows),
+    WithJsonSchema(_list_of(_NUMBER, _TEXT, _list_of(_NUMBER, _TEXT))),
+]
+
+REPEATABLE = frozenset({"start", "features", "x", "y", "predict", "check_theta"})

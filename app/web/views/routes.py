@@ -1,0 +1,24 @@
+"""The /view routes."""
+
+from fastapi import APIRouter
+
+from ..api import endpoint
+from .fit import fit_view, table_view
+from .function import function_view, start_view
+from .rates import four_rates_view, optimizers_view, sweep_view
+from .share import share_view
+
+VIEWS = {
+    "function": function_view,
+    "start": start_view,
+    "sweep": sweep_view,
+    "four_rates": four_rates_view,
+    "optimizers": optimizers_view,
+    "fit": fit_view,
+    "table": table_view,
+    "share": share_view,
+}
+
+router = APIRouter(prefix="/view", include_in_schema=False)
+for _name, _view in VIEWS.items():
+    router.add_api_route(f"/{_name}", endpoint(_view), methods=["POST"])
