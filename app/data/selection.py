@@ -52,6 +52,8 @@ def select(table: Table, target: str | None, features: Sequence[str] | None) -> 
 
     of_columns = {note for column in table.columns for note in column.warnings}
     warnings = [note for note in table.warnings if note not in of_columns] + left_out
+    if rows == table.rows and not left_out:  # Then the encoding spoilt no number.
+        warnings = [note for note in warnings if note.code != "table.encoding_guessed"]
     warnings += [note for column in used for note in column.warnings][:_MOST_COLUMN_WARNINGS]
     if dates := [column.name for column in used if column.kind == "date"]:
         warnings.append(Note("table.decimal_years", names=some_names(dates)))

@@ -56,7 +56,8 @@ def _read_grid(grid: Grid, options: ReadOptions, clock: Clock) -> Table:
     readings = read_columns(
         body.columns, layout.names, grid.separator, options.decimal, options.day_first, clock
     )
-    return assemble(layout, body, readings)
+    table = assemble(layout, body, readings)
+    return replace(table, warnings=(*grid.warnings, *table.warnings))
 
 
 def _read_workbook(book: Workbook, options: ReadOptions, clock: Clock) -> Table:

@@ -10,13 +10,15 @@ from ...notes import InputError, Note
 from ..table import Column, Kind, Table
 from .body import Body
 from .cells import is_missing
-from .columns import Reading
+from .columns import DATE_NAME, Reading
 from .layout import Layout
 from .quoting import excerpt, some_lines, some_names
 from .totals import find_totals
 
 PREVIEW_ROWS = 8
 _MOST_COLUMN_WARNINGS = 10
+_MOST_FOOTNOTES = 20
+_FOOTNOTE = re.compile(r"[*†©]|\D{1,30}(?:: |：)\s*\S")
 _INDEX_NAME = re.compile(
     r"|#|№|unnamed: ?\d+|\.\.\.1|index|idx|id|obs|no\.?|nr\.?|s\.? ?no\.?|serial(?: no\.?)?"
     r"|row[ _.]?(?:id|no|num|number|names?)?|序号|编号|行号",
@@ -47,7 +49,7 @@ def assemble(layout: Layout, body: Body, readings: list[Reading]) -> Table:
     return Table(
         tuple(columns),
         len(rows),
-        body.lines[rows],
+        body.lines if len(rows) == len(body.lines) else body.lines[rows],
         (*layout.warnings, *body.warnings, *left_out, *own),
         preview=tuple(zip(*shown, strict=True)),
     )
@@ -68,6 +70,10 @@ def _data_rows(readings: list[Reading], lines: Indices) -> tuple[Indices, list[N
         misplaced = np.sum([r.words[without] for r in numeric], axis=0) > 0
         filled = np.sum([[text != "" for text in r.texts(without.tolist())] for r in readings], 0)
         remarks = without[misplaced | (filled == 1) & (without > with_values[-1])]
+    while len(with_values) > 1 and _is_footnote(readings, numeric, int(with_values[-1])):
+        remarks, with_values = np.sort(np.append(remarks, with_values[-1])), with_values[:-1]
+        if len(remarks) > _MOST_FOOTNOTES:
+            break
     totals = find_totals(readings, numeric, with_values)
 
     notes = []
@@ -82,9 +88,17 @@ def _data_rows(readings: list[Reading], lines: Indices) -> tuple[Indices, list[N
     return np.flatnonzero(keep), notes
 
 
+def _is_footnote(readings: list[Reading], numeric: list[Reading], row: int) -> bool:
+    """A separator in "Source: ONS, 2020" leaves a number in a cell of its own."""
+    if not readings[0].words[row] or sum(not np.isnan(r.values[row]) for r in numeric) > 1:
+        return False
+    return bool(_FOOTNOTE.match(readings[0].texts([row])[0]))
+
+
 def _kind(reading: Reading, rows: Indices) -> Kind:
     words = rows[reading.words[rows]] if reading.words.any() else rows[:0]
-    values = np.count_nonzero(~np.isnan(reading.values)[rows])
+    missing = np.isnan(reading.values)
+    values = len(rows) - (np.count_nonzero(missing[rows]) if missing.any() else 0)
     if not values:
         return "text" if len(words) else "empty"
     # One word over and over is the file's own mark for a missing value.
@@ -124,10 +138,14 @@ def _column(
     if reading.unit:
         warnings.append(Note("table.unit", name=name, unit=reading.unit))
     question = None
-    if reading.doubt:
-        row = reading.doubtful_row
-        text = excerpt(reading.texts([row])[0])
-        question = Note(f"table.ask_{reading.doubt}", name=name, line=int(lines[row]), text=text)
+    if (row := reading.open_row) is not None:
+        cell = {"name": name, "line": int(lines[row]), "text": excerpt(reading.texts([row])[0])}
+        if reading.doubt:
+            question = Note(f"table.ask_{reading.doubt}", **cell)
+        else:
+            warnings.append(Note("table.like_others", value=f"{reading.values[row]:.15g}", **cell))
+    if DATE_NAME.search(name) and np.nanmin(values) > 10_000 and np.nanmax(values) < 80_000:
+        warnings.append(Note("table.day_numbers", name=name))
     is_row_number = may_count and kind == "number" and _counts_rows(values, has_header)
     return Column(name, kind, values, is_row_number, reading.doubt, question, tuple(warnings))
 

@@ -42,5 +42,5 @@ def count_values(cells: list[str]) -> int:
 def is_comment(first_cell: str) -> bool:
     """Not #N/A, #1 or #FF8800, which are cells of a table."""
     return first_cell.startswith("#") and not re.fullmatch(
-        r"#(?:n/a|nv|[\w/]+[!?]|\d+|[0-9a-f]{6}|#+)", first_cell, re.IGNORECASE
+        r"#(?:n/a|nv|[\w/]+[!?]|\d+(?: .*)?|[0-9a-f]{6}|##+)", first_cell, re.IGNORECASE
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
@@ -18,14 +18,18 @@ from .numbers import Numbers, to_ascii
 
 T = TypeVar("T")
 
-_DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|day|fecha)(?![a-z])|日期", re.IGNORECASE)
+DATE_NAME = re.compile(r"(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期", re.IGNORECASE)
 _COMPACT_DATE = re.compile(r"^([12]\d{3})(0\d|1[0-2])([0-3]\d)$", re.MULTILINE)
 _SENTINELS = (-99.99, -999.0, -999.9, -999.99, -9999.0, -99999.0)
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A column's values. `words` marks the rows that hold neither a value nor a missing mark."""
+    """A column's values. `words` marks the rows that hold neither a value nor a missing mark.
+
+    `open_row` is the first row that the column's own cells leave open to two readings. `doubt`
+    is set if nothing else settled it.
+    """
 
     cells: Cells
     values: Vector
@@ -33,7 +37,7 @@ class Reading:
     is_date: bool = False
     unit: str = ""
     doubt: Doubt | None = None
-    doubtful_row: int = 0
+    open_row: int | None = None
 
     def texts(self, rows: list[int]) -> list[str]:
         """The cells of these rows, as the file has them."""
@@ -58,7 +62,6 @@ def read_columns(
     parsers = [_parser(cells, name, clock) for cells, name in zip(columns, names, strict=True)]
     marks = {parser.own_answer() for parser in parsers if isinstance(parser, Numbers)}
     orders = {parser.own_answer() for parser in parsers if isinstance(parser, Dates)}
-    decimal = decimal or _agreed(marks)
     day_first = _agreed(orders) if day_first is None else day_first
 
     readings = []
@@ -66,17 +69,22 @@ def read_columns(
         check_time(clock)
         if isinstance(parser, Dates):
             order = day_first if parser.own_answer() is None else parser.own_answer()
-            open_cell = parser.first_open() if order is None else None
-            readings.append(_reading(cells, parser, parser.read(bool(order)), open_cell))
+            reading = _reading(cells, parser.read(bool(order)), is_date=True)
+            if order is None:
+                reading = _left_open(reading, parser.first_open(), "day_first")
         elif parser:
-            mark = parser.own_answer() or decimal
+            mark = parser.own_answer() or decimal or _agreed(marks)
             # Programs that separate with commas or spaces do not group thousands with points.
             if not mark and separator in (",", " ") and "," not in parser.text:
                 mark = "."
-            open_cell = None if mark else parser.first_open()
-            readings.append(_reading(cells, parser, parser.read(mark or "."), open_cell))
+            reading = _reading(cells, parser.read(mark or "."), unit=parser.unit)
+            if not mark:
+                reading = _left_open(reading, parser.first_open(), "decimal")
+            elif not (decimal or parser.own_answer()) and (mark == "," or "," in parser.text):
+                reading = _left_open(reading, parser.first_open(), None)
         else:
-            readings.append(_reading(cells, None, np.full(len(cells.written), np.nan), None))
+            reading = _reading(cells, np.full(len(cells.written), np.nan))
+        readings.append(reading)
     return readings
 
 
@@ -92,7 +100,7 @@ def _parser(cells: Cells, name: str, clock: Clock) -> Numbers | Dates | None:
     text = to_ascii(cells.text)
     filled = [cell for cell in text.split("\n") if cell]
     known = len(cells.numbers) - len(cells.written)
-    if _DATE_NAME.search(name) and filled and not known:
+    if DATE_NAME.search(name) and filled and not known:
         dashed, count = _COMPACT_DATE.subn(r"\1-\2-\3", text)
         if count > 0.9 * len(filled):
             return Dates(dashed, clock)
@@ -106,10 +114,7 @@ def _parser(cells: Cells, name: str, clock: Clock) -> Numbers | Dates | None:
     return Numbers(text, known)
 
 
-def _reading(
-    cells: Cells, parser: Numbers | Dates | None, read: Vector, open_cell: int | None
-) -> Reading:
-    is_date = isinstance(parser, Dates)
+def _reading(cells: Cells, read: Vector, is_date: bool = False, unit: str = "") -> Reading:
     values = np.full_like(cells.numbers, np.nan) if is_date else cells.numbers.copy()
     values[cells.written] = read
     words = ~np.isfinite(values) | _is_sentinel(values)
@@ -118,11 +123,13 @@ def _reading(
         texts = cells.text.split("\n")
         missing = {text for text in {texts[i] for i in unread} if is_missing(to_ascii(text))}
         words[cells.written[unread]] = [texts[i] not in missing for i in unread]
-    unit = parser.unit if isinstance(parser, Numbers) else ""
-    if open_cell is None:
-        return Reading(cells, values, words, is_date, unit)
-    doubt: Doubt = "day_first" if is_date else "decimal"
-    return Reading(cells, values, words, is_date, unit, doubt, int(cells.written[open_cell]))
+    return Reading(cells, values, words, is_date, unit)
+
+
+def _left_open(reading: Reading, cell: int | None, doubt: Doubt | None) -> Reading:
+    if cell is None:
+        return reading
+    return replace(reading, doubt=doubt, open_row=int(reading.cells.written[cell]))
 
 
 def _is_sentinel(values: Vector) -> np.typing.NDArray[np.bool_]:

@@ -27,6 +27,7 @@ _FORMS = [
         rf"{_DAY}[-/ ]{_NAME}[-/, ]+{_SHORT_YEAR}",
         rf"{_NAME}[-/ ]{_DAY}[-/, ]+{_SHORT_YEAR}",
         rf"{_NAME}[-/, ]+{_YEAR}",
+        rf"{_NAME}-(?P<year>\d\d)",
         rf"{_YEAR}[-/ ]{_NAME}",
         rf"{_YEAR}[-/年M](?P<month>\d\d?)月?",
         rf"(?P<month>\d\d?)[-/]{_YEAR}",

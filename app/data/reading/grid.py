@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core.arrays import Matrix
 from ...core.clock import Clock
-from ...notes import InputError
+from ...notes import InputError, Note
 
 HEAD_ROWS = 300
 
@@ -32,13 +32,14 @@ class Plain(NamedTuple):
 class Grid:
     """The `head`, in which to find the header, and the `rest`, which is read when asked for.
 
-    `separator` is None for a workbook, and `height` is at least the number of rows.
+    `separator` is None for a workbook, and `height` is roughly the number of rows.
     """
 
     head: Rows
     rest: Iterator[Rows | Plain]
     height: int
     separator: str | None = None
+    warnings: tuple[Note, ...] = ()
 
 
 def as_text(cell: Cell) -> str:

@@ -14,9 +14,11 @@ from .grid import Cell, Rows, as_text
 from .quoting import excerpt, some_lines
 
 _RULE = re.compile(r"(?=.*[-=_]{3})[-=_+:| ]+")
+_NAME = re.compile(r"(?!(?:inf|infinity|nan|n/?a|null)$)[^\W\d]\D*", re.IGNORECASE)
 _YEAR = re.compile(r"(?:18|19|20)\d\d")
 _UNIT = re.compile(
-    r"[(\[（].*[)\]）]|.{0,5}[%°℃²³$€£¥/].{0,5}|[kcmµμn]?(?:m[23]?|g|s|l|Hz|Pa|[NJWVAKL]|Wh|mol)"
+    r"[(\[（].*[)\]）]|-|.{0,5}[%°℃²³$€£¥/].{0,5}"
+    r"|[kcmµμn]?(?:m[23]?|g|s|l|Hz|Pa|[NJWVAKL]|Wh|mol)"
     r"|(?i:units?|h|min|sec|days?|years?|yr|ft|in|lbs?|mph|ppm|usd|eur|gbp|cny)|万?元|平方米|[米年岁]"
 )
 
@@ -69,6 +71,7 @@ def find_layout(head: Rows, separator: str | None) -> Layout:
     names = _names(header, [row for row in data if row.line >= start], width, separator)
     used = [row.line for row in (header, units) if row]
     above = [row for row in everything if row.line < start and row.line not in used]
+    above = [row for row in above if not _is_rule(row)]
     warnings = [_left_out("table.above", above)] if above else []
     if header and header.values:
         warnings.append(_left_out("table.numeric_header", [header]))
@@ -105,7 +108,12 @@ def _left_out(code: str, rows: list[_Row]) -> Note:
 
 
 def _is_decoration(row: _Row) -> bool:
-    return is_comment(row.cells[0]) or bool(_RULE.fullmatch("".join(row.cells)[:200]))
+    return is_comment(row.cells[0]) or _is_rule(row)
+
+
+def _is_rule(row: _Row) -> bool:
+    """A line such as |---|---|, as opposed to a row of dashes for missing values."""
+    return bool(_RULE.fullmatch(" ".join(row.cells)[:200]))
 
 
 def _longest_table(rows: list[_Row]) -> list[_Row]:
@@ -147,8 +155,9 @@ def _header(
         # Split at spaces, any sentence has words above every column.
         if exact_width and len(row.cells) not in (exact_width, exact_width - 1):
             return 0
-        is_title = row.filled == 1 and (len(row.cells) == 1 or len(numeric) > 2)
-        starts_with_name = bool(words) and row.against(dict([*numeric.items()][:1]))[1]
+        is_title = row.filled == 1 and (len(row.cells) == 1 < len(numeric) or len(numeric) > 2)
+        # In "dose, 10, 20" the numbers are names too; in "about 5, 10, 20" they are not.
+        starts_with_name = words and _NAME.fullmatch("".join(row.cells[min(numeric) :][:1]))
         is_names = words > fitting or (starts_with_name and row.filled >= len(numeric))
         return words if is_names and not is_title else 0
 
@@ -158,11 +167,11 @@ def _header(
     header = max(reversed(above), key=lambda row: min(2, names_in(row)), default=None)
     covered = max(map(names_in, above), default=0)
     if covered < len(numeric):
+        for row in rows:
+            if first < row.line <= last and names_in(row) == len(numeric):
+                return row, None
         if _is_numeric_header(data):
             return data[0], None
-        for row in rows:
-            if first < row.line < last and names_in(row) == len(numeric):
-                return row, None
     if header is None:
         return None, None
 
@@ -176,7 +185,7 @@ def _header(
 
 def _mostly_units(row: _Row) -> bool:
     words = [cell for cell, found in zip(row.cells, row.looks, strict=True) if found == WORD]
-    words += [cell for cell in row.cells if cell in ("%", "$", "€")]
+    words += [cell for cell in row.cells if cell in ("%", "$", "€", "-")]
     return 2 * sum(bool(_UNIT.fullmatch(word)) for word in words) > len(words)
 
 
@@ -247,6 +256,9 @@ def _names(header: _Row | None, data: list[_Row], width: int, separator: str | N
         and labels[0] in ("0", "1")
         and all(int(a) < int(b) for a, b in pairwise(labels))
     )
+    # With commas between whole numbers, 1,2,5 under x,y may as well be x = 1 and y = 2,5.
+    if separator == "," and look(labels[0]) == NUMBER:
+        are_labels &= any("." in cell for row in longer for cell in row.cells)
     if width == len(names) + 1 and are_labels and len(set(labels)) == len(labels) > len(data) * 0.9:
         return ["", *names]  # R gives its row names no heading.
     if any(count_values(row.cells[len(names) :]) for row in longer):

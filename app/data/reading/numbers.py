@@ -52,6 +52,8 @@ def form_of(cell: str) -> Form | None:
         return None
     digits = match["digits"]
     marks = "".join(mark for mark, pattern in _DIGITS.items() if pattern.fullmatch(digits))
+    if match["numeral"] != digits:  # Before an exponent there are no thousands.
+        marks = "".join(mark for mark in marks if digits.replace(mark, "", 1).isdigit())
     sign = _SIGNS.get("".join(match.group("before", "between", "after", "last")))
     if not marks or sign is None:
         return None

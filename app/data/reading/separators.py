@@ -49,7 +49,9 @@ class _Trial:
 def find_dialect(lines: list[str]) -> Dialect:
     # Commas and spaces also occur inside numbers and words, so the other separators go first.
     tab, *others = (_best_trial(separator, lines) for separator in "\t;| ,")
-    spaces = others[2]
+    spaces, commas = others[2:]
+    if commas.even_rows > spaces.even_rows and commas.data_rows >= spaces.data_rows:
+        others.remove(spaces)  # 1 000,2 under the header x,y
     only_padding = spaces.is_even and not tab.is_even and spaces.values >= tab.values
     trials = others if only_padding else [tab, *others]
     most = max(trial.data_rows for trial in trials)

@@ -9,7 +9,7 @@ from typing import cast
 import charset_normalizer
 import numpy as np
 
-from ...notes import InputError
+from ...notes import InputError, Note
 from ..limits import MAX_COLUMNS, check_size
 from .cells import count_values, is_comment
 from .grid import HEAD_ROWS, Cell, Grid, Plain, Rows, as_text
@@ -18,13 +18,15 @@ from .quoting import excerpt
 from .separators import Dialect, find_dialect
 
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
-_BLOCK = 1 << 17
+_BLOCK = 1 << 17  # characters
+_PART = 500  # lines
 _FILLED_LINE = re.compile(r"^[^#\n].*", re.MULTILINE)
 _OTHER_FORMAT = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{]|<(?:\?xml|!doctype|html|table))', re.I)
 
 
 def text_grid(data: bytes, encoding: str | None) -> Grid:
-    text = _decode(data, encoding).lstrip("\ufeff")
+    text, warnings = (_decode(data, encoding), ()) if encoding else _detect(data)
+    text = text.lstrip("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text or text.isspace():
@@ -41,15 +43,18 @@ def text_grid(data: bytes, encoding: str | None) -> Grid:
     dialect = find_dialect(sample[:HEAD_ROWS] or [line[:5000] for line in lines[:HEAD_ROWS]])
     head = _split(lines, 1, dialect)
     rest = _blocks(text, end + 1, len(lines) + 1, dialect, _point_is_decimal(head, dialect))
-    return Grid(head, rest, text.count("\n") + 1, dialect.separator)
+    return Grid(head, rest, len(lines) * len(text) // max(end, 1), dialect.separator, warnings)
 
 
-def _decode(data: bytes, encoding: str | None) -> str:
-    if encoding is None:
-        best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-        if best is None:
-            raise InputError("table.undecodable", "file")
-        return str(best)
+def _detect(data: bytes) -> tuple[str, tuple[Note, ...]]:
+    best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+    if best is None:
+        raise InputError("table.undecodable", "file")
+    is_sure = best.encoding.startswith("utf") or str(best).isascii()
+    return str(best), () if is_sure else (Note("table.encoding_guessed", name=best.encoding),)
+
+
+def _decode(data: bytes, encoding: str) -> str:
     try:
         text = data.decode(encoding)
         text.encode()  # Some codecs let through half a character, which no reply could hold.
@@ -61,12 +66,12 @@ def _decode(data: bytes, encoding: str | None) -> str:
 
 
 def _end_of_head(text: str) -> int:
-    """Enough lines to get past any title, and fewer when the lines are long."""
+    """Enough lines to get past any title, and never a great deal of text."""
     end = 0
     for count, line in enumerate(islice(_FILLED_LINE.finditer(text), HEAD_ROWS)):
-        end = line.end()
-        if count >= 10 and end > _BLOCK:
+        if line.start() > (_BLOCK if count >= 10 else end + _BLOCK):
             break
+        end = line.end()
     return _end_of_block(text, 0, end)
 
 
@@ -93,8 +98,15 @@ def _blocks(
         block = text[start:end]
         lines = block.removesuffix("\n").split("\n") if end == len(text) else block.split("\n")
         _check_width(lines if len(block) > 2 * _BLOCK else [], dialect)
-        plain = (point_is_decimal or "." not in block) and _plain(lines, line, dialect)
-        yield plain or _split(lines, line, dialect)
+        if '"' in block or ("." in block and not point_is_decimal):
+            yield _split(lines, line, dialect)
+        elif plain := _plain(lines, line, dialect):
+            yield plain
+        else:
+            # One gap should not send thousands of clean lines down the slow path.
+            for i in range(0, len(lines), _PART):
+                part = lines[i : i + _PART]
+                yield _plain(part, line + i, dialect) or _split(part, line + i, dialect)
         start, line = end + 1, line + len(lines)
 
 

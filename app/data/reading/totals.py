@@ -50,9 +50,9 @@ def _adds_up(numeric: list[Reading], rows: Indices) -> bool:
         if np.isnan(last):
             gaps += 1
             continue
-        above = reading.values[rows[:-1]]
+        above = reading.values[: rows[-1]]
         with np.errstate(all="ignore"):
-            total = np.nansum(above)
+            total = np.sum(above, where=~np.isnan(above))
             if not last or not np.isclose(last, total, rtol=1e-4, atol=0):
                 return False
         sums += 1

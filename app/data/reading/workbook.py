@@ -16,6 +16,7 @@ from .grid import HEAD_ROWS, Cell, Grid, Rows
 
 MAX_UNPACKED = 512 * 2**20
 _ZIP, _OLE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+_MANIFEST = "META-INF/manifest.xml"
 _BYTES_PER_CELL = 16
 
 
@@ -70,6 +71,8 @@ def _check_unpacked_size(data: bytes, clock: Clock) -> None:
         if not {"xl/workbook.xml", "content.xml"} & {name.lower() for name in archive.namelist()}:
             raise InputError("table.not_a_table", "file")
         clock.expect(size // _BYTES_PER_CELL)
+        if _MANIFEST in archive.namelist() and b"encryption-data" in archive.read(_MANIFEST):
+            raise InputError("table.locked", "file")  # Encrypted sheets cannot be measured.
         for name in archive.namelist():
             with archive.open(name) as part:
                 is_sheet = name == "content.xml" or b"worksheet" in part.read(4096)

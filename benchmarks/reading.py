@@ -1,0 +1,56 @@
+"""Reading a CSV of 1,000,000 × 2, against np.loadtxt on the clean file."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from descent_lab.data.reading import read_table
+
+ROWS = 1_000_000
+GAPS = 50
+
+
+def _best(work: Callable[[], object], repeats: int = 5) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def measure() -> list[tuple[str, str, float, float]]:
+    """(work, peer, our seconds, the peer's seconds) for a clean file and for an untidy one."""
+    rng = np.random.default_rng(0)
+    rows = [f"{x:.6f},{y:.6f}" for x, y in rng.normal(50, 20, (ROWS, 2))]
+    clean = "\n".join(["x,y", *rows, ""]).encode()
+    gaps = rng.choice(ROWS, GAPS, replace=False)
+    for row in gaps:
+        rows[row] = rows[row].partition(",")[0] + ","
+    untidy = "\n".join(["Measurements", "", "x,y", *rows, ""]).encode()
+
+    with tempfile.TemporaryDirectory() as folder:
+        # numpy is at its fastest when it is given a path.
+        path = Path(folder) / "clean.csv"
+        path.write_bytes(clean)
+        expected = np.loadtxt(path, delimiter=",", skiprows=1)
+        peer = _best(lambda: np.loadtxt(path, delimiter=",", skiprows=1))
+
+    def read(data: bytes) -> np.ndarray:
+        return np.column_stack([column.values for column in read_table(data).columns])
+
+    np.testing.assert_array_equal(read(clean), expected)
+    expected[gaps, 1] = np.nan
+    np.testing.assert_array_equal(read(untidy), expected)
+    return [
+        (f"Read {work}, 1,000,000 × 2", "np.loadtxt", _best(lambda d=data: read_table(d)), peer)
+        for work, data in (("a clean CSV", clean), (f"a CSV with a title and {GAPS} gaps", untidy))
+    ]
+
+
+if __name__ == "__main__":
+    for work, peer, ours, theirs in measure():
+        print(f"{work}: {ours:.3f} s, {ours / theirs:.1f} times {peer} ({theirs:.3f} s)")
