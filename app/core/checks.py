@@ -14,6 +14,8 @@ from .descent import Evaluate
 from .optimizers import Memory
 from .plan import Plan
 
+STEP_FACTORS = {"sign": -1.0, "halved": 0.5, "doubled": 2.0}
+
 
 @dataclass(frozen=True)
 class GradientCheck:
@@ -63,24 +65,24 @@ class Homework:
     evaluators: Callable[[], Iterable[Evaluate]]  # the loss that each step descends
     start: Vector
     plan: Plan
-    rows_per_step: int | None = None  # for a fit
+    rows_at: Callable[[int], int] | None = None  # for a fit: how many rows each step averages
 
     @classmethod
     def on(cls, evaluate: Evaluate, start: Vector, plan: Plan) -> "Homework":
         return cls(lambda: repeat(evaluate), start, plan)
 
-    def slips(self) -> dict[str, float]:
-        """The known slips that apply, each with the factor that it puts on the step."""
-        slips = {"sign": -1.0, "halved": 0.5, "doubled": 2.0, "stale_gradient": 1.0}
+    def slips(self) -> list[str]:
+        """The known slips that a program for this descent could make."""
+        slips = [*STEP_FACTORS, "stale_gradient"]
         if 1 < len(self.start) <= 50:
-            slips["sequential_update"] = 1.0
-        if self.rows_per_step:
-            slips |= {"sum_not_mean": self.rows_per_step, "no_intercept_update": 1.0}
+            slips.append("sequential_update")
+        if self.rows_at:
+            slips += ["sum_not_mean", "no_intercept_update"]
         return slips
 
-    def replay(self, count: int, clock: Clock, slip: str | None = None) -> Matrix:
+    def replay(self, count: int, clock: Clock, slip: str = "") -> Matrix:
         """The first rows that a program would print, if it made this slip."""
-        factor = self.slips()[slip] if slip else 1.0
+        factor = STEP_FACTORS.get(slip, 1.0)
         theta, rows = self.start, [self.start]
         memory = Memory(np.zeros_like(theta), np.zeros_like(theta))
         for t, evaluate in zip(range(count - 1), self.evaluators(), strict=False):
@@ -89,6 +91,8 @@ class Homework:
             eta = factor * self.plan.schedule(t)
             if t == 0 or slip != "stale_gradient":
                 gradient = evaluate(theta)[1].copy()
+            if slip == "sum_not_mean" and self.rows_at:
+                gradient *= self.rows_at(t)
             if slip == "no_intercept_update":
                 gradient[0] = 0.0
             if slip == "sequential_update":

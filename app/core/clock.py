@@ -19,3 +19,17 @@ class Clock:
 
     def expect(self, cells: int) -> None:
         """Announce that this many numbers are about to be held. A server queues such work."""
+
+
+class Sooner(Clock):
+    """Another clock's deadline, brought forward to leave time for the work that follows."""
+
+    def __init__(self, clock: Clock, by: float) -> None:
+        super().__init__(clock.seconds)
+        self.clock, self.by = clock, by
+
+    def remaining(self) -> float:
+        return self.clock.remaining() - self.by
+
+    def expect(self, cells: int) -> None:
+        self.clock.expect(cells)

@@ -19,7 +19,8 @@ from .trajectory import Block, Recorder, Rows, Trajectory
 from .verdict import Judge, Verdict
 
 Evaluate = Callable[[Vector], tuple[float, Vector]]  # θ to its loss and gradient
-Path = Callable[[int, int], Block]  # (first step, count) to those steps, asked for in order
+# (first step, count) to those steps or the first few of them, asked for in order.
+Path = Callable[[int, int], Block]
 
 
 class Point(NamedTuple):
@@ -46,7 +47,7 @@ def plain_path(evaluate: Evaluate, start: Vector, plan: Plan, clock: Clock) -> P
         taken = []
         for point in islice(points, size):
             taken.append(point)
-            if not math.isfinite(point.loss) or clock.remaining() <= plan.reserve:
+            if not math.isfinite(point.loss) or clock.expired():
                 break
         return Block.of(stack(first, taken))
 
@@ -74,7 +75,7 @@ def descend(path: Path, width: int, plan: Plan, clock: Clock) -> Trajectory:
         while verdict is None:
             block = path(first, block_size(first, width, plan))
             verdict = judge.read(block)
-            if verdict is None and clock.remaining() <= plan.reserve:
+            if verdict is None and clock.expired():
                 verdict = Verdict("timeout", block.last)
             recorder.keep(block, verdict.step if verdict else block.last)
             first = block.last + 1

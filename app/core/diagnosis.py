@@ -40,17 +40,35 @@ def about_data(fit: Fit, features: Sequence[str]) -> list[Note]:
     return notes
 
 
-def shortfall(fit: Fit) -> list[Note]:
-    """If a squared-loss descent ended far from the exact solution: how far, and what to change."""
+def shortfall(fit: Fit, topic: str = "advice") -> list[Note]:
+    """If a squared-loss descent ended far from the exact solution: how far, and what to change.
+
+    `topic` holds the advice, in the names that the caller has for the settings.
+    """
     problem, run = fit.problem, fit.run
     if not problem.shortcut or not problem.exact or run.status in ("solved", "diverged"):
         return []
     gap = (run.loss[-1] - problem.floor) / problem.spread
     if gap <= (NOISY_ARRIVAL if fit.plan.stochastic else ARRIVED) and not _promise_broken(fit):
         return []
-    advice = Note(f"advice.{_remedy(fit)}", condition=problem.condition_number)
+    advice = Note(f"{topic}.{_remedy(fit)}", condition=_narrowness(fit))
     got, best = _some(fit.theta[-1].tolist()), _some(problem.exact.theta.tolist())
     return [Note("warning.far", theta=got, exact=best, advice=advice)]
+
+
+def scaling_would_help(fit: Fit) -> bool:
+    """Whether the ravine is narrow, and standardizing would make it much rounder."""
+    exact, narrowness = fit.problem.exact, _narrowness(fit)
+    if exact is None or narrowness <= ILL_CONDITIONED:
+        return False
+    lengths = np.linalg.norm(exact.r, axis=1)  # the singular values of the standardized X
+    return bool(narrowness > 10 * (lengths.max() / lengths.min()) ** 2)
+
+
+def _narrowness(fit: Fit) -> float:
+    """The condition number, leaving out the level directions of a singular problem."""
+    smallest, largest = fit.problem.eigenvalues
+    return largest / max(smallest, 1e-300 * largest, 1e-300)
 
 
 def _promise_broken(fit: Fit) -> bool:
@@ -69,13 +87,17 @@ def _promise_broken(fit: Fit) -> bool:
 
 
 def _remedy(fit: Fit) -> str:
-    plan, condition = fit.plan, fit.problem.condition_number
+    plan = fit.plan
     if fit.run.status == "timeout":
         return "more_time"
     if fit.run.status == "oscillating" or fit.run.loss[-1] > fit.run.loss[0]:
         return "lower_rate"
-    if condition is not None and condition > ILL_CONDITIONED:
-        return "correlated" if fit.settings.standardize else "standardize"
+    if scaling_would_help(fit):
+        return "standardize"
+    if _narrowness(fit) > ILL_CONDITIONED:
+        return "correlated"
+    if plan.stochastic and not plan.ends_with_epochs:
+        return "more_steps"
     if plan.stochastic:
         return "decay" if plan.schedule.name == "constant" else "more_epochs"
     if plan.eta_limit is not None and plan.schedule.eta < plan.eta_limit / 10:

@@ -47,6 +47,8 @@ def _cause(run: Trajectory, plan: Plan, sign: int) -> str:
     if run.status == "completed" and plan.schedule.name == "constant":
         return "noisy"
     if run.status == "max_iters":
+        if plan.stochastic:
+            return "cut_short"
         if plan.epsilon == 0:
             return "every_step"
         if limit is not None and eta < limit / 100:
@@ -54,4 +56,6 @@ def _cause(run: Trajectory, plan: Plan, sign: int) -> str:
         late = loss[len(loss) // 2 :]
         if len(late) > 20 and (np.diff(late) > 0).mean() > 0.2:
             return "bouncing"
+        if limit is not None and eta >= limit / 2:
+            return "no_faster"
     return run.status

@@ -89,7 +89,7 @@ def make_plan(evaluate: Evaluate, start: Vector, settings: RunSettings, steepest
 def check_start(evaluate: Evaluate, start: Vector) -> None:
     with np.errstate(all="ignore"):
         value, gradient = evaluate(start)
-        sizes = np.abs([value, np.linalg.norm(gradient), *start])
+        sizes = np.abs(np.append(start, (value, float(np.linalg.norm(gradient)))))
     if not (sizes < LARGEST).all():
         raise InputError("input.start_undefined", "start", start=start[:6].tolist())
 

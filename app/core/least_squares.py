@@ -4,7 +4,8 @@ The normal equation θ = (XᵀX)⁻¹Xᵀy squares X's condition number, and so 
 that the problem does. It is used as written only where that is harmless; otherwise X is reduced
 by QR, and the answer is corrected once with a residual of double length.
 
-Either way the m rows come down to a few: ‖Xθ − y‖² = ‖Rθ − c‖² + floor, for every θ.
+Either way the m rows come down to a few: ‖Xθ − y‖² = ‖R(θ − origin) − c‖² + floor, for
+every θ. The origin is the flat line at the mean of y, so a large mean costs c none of its digits.
 """
 
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ class LeastSquares:
     theta: Vector  # in the data's own units
     r: Matrix  # R and c, for θ in the standardized space; R has one row for each unit of rank
     c: Vector
+    origin: Vector
     floor: float
 
 
@@ -53,14 +55,11 @@ def solve(x: Matrix, y: Vector, space: Space, clock: Clock) -> LeastSquares | No
 
     s, vt, c, floor = found
     vt = vt * space.free
-    scaled = vt.T @ (c / s)
-    scaled[0] += level
-    theta = space.to_data(scaled)
-    if careful and (pull := _exact_pull(x, y, theta, clock)) is not None:
-        pull = np.append(pull[0], (pull[1:] - space.mean * pull[0]) / space.scale)
+    origin = np.append(level, np.zeros(n - 1))
+    theta = space.to_data(origin + vt.T @ (c / s))
+    if careful and (pull := _exact_pull(x, y, theta, space, clock)) is not None:
         theta = theta + space.to_data(vt.T @ (vt @ pull / s**2))
-    r = s[:, None] * vt
-    return LeastSquares(theta + 0.0, r, c + level * r[:, 0], floor)
+    return LeastSquares(theta + 0.0, s[:, None] * vt, c, origin, floor)
 
 
 def _affordable(flops: float, clock: Clock) -> bool:
@@ -104,22 +103,24 @@ def _by_rows(x: Matrix, y: Vector, space: Space) -> Decomposition:
 
 def _by_qr(x: Matrix, y: Vector, space: Space, clock: Clock) -> Decomposition | None:
     n = len(space.free)
-    triangle = np.zeros((0, n + 1))
+    triangle: Matrix = np.zeros((0, n + 1))
     size = max(4 * n, SMALL // n)
     for first in range(0, len(x), size):
         if first and clock.expired():
             return None
         block = np.column_stack([space.design(x[first : first + size]), y[first : first + size]])
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
     u, s, vt = np.linalg.svd(triangle[:, :n], full_matrices=False)
-    kept = s > NEGLIGIBLE * s[0]
+    # A time in seconds and the same time in days differ by their own rounding, and no more.
+    blur = np.minimum(np.spacing(np.abs(space.mean)) / space.scale, 1e-6) * space.free[1:]
+    kept = s > NEGLIGIBLE * s[0] + 2 * np.sqrt(len(x)) * (np.abs(vt[:, 1:]) @ blur)
     c = u[:, kept].T @ triangle[:, n]
     left = triangle[:, n] - u[:, kept] @ c
     return s[kept], vt[kept], c, float(left @ left)
 
 
-def _exact_pull(x: Matrix, y: Vector, theta: Vector, clock: Clock) -> Vector | None:
-    """Xᵀ(y − Xθ), which is 0 at the solution, free of the rounding that would swamp it."""
+def _exact_pull(x: Matrix, y: Vector, theta: Vector, space: Space, clock: Clock) -> Vector | None:
+    """Xᵀ(y − Xθ) in `space`. It is 0 at the solution, so plain rounding would swamp it."""
     parts, lost = [], np.zeros(len(theta))
     for rows in chunks(len(x), len(theta)):
         if rows.start and clock.expired():
@@ -129,4 +130,7 @@ def _exact_pull(x: Matrix, y: Vector, theta: Vector, clock: Clock) -> Vector | N
         part, remainder = compensated.dot(design, residual)
         parts.append(part)
         lost += remainder + rest @ design
-    return compensated.column_sums(np.array(parts), lost)[0]
+    pull, lost = compensated.column_sums(np.array(parts), lost)
+    shift, shift_lost = compensated.two_product(space.mean, pull[:1])
+    centred = (pull[1:] - shift) + (lost[1:] - shift_lost - space.mean * lost[0])
+    return np.append(pull[0], centred / space.scale)

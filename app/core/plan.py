@@ -37,12 +37,13 @@ class Plan:
     max_points: int
     eta_limit: float | None = None
     stochastic: bool = False
+    ends_with_epochs: bool = False  # and not sooner, at max_iters
     # A run has arrived only at a loss this low, where the minimum is known.
     arrival_loss: float = float("inf")
     # A gradient this small is rounding error, even if it is the largest that the run has seen.
     rounding_slope: float = 0.0
-    # Seconds to leave on the clock for the work that follows the run.
-    reserve: float = 0.0
+    # A loss that is ordinary for this problem, even if the run starts far below it.
+    usual_loss: float = 1.0
 
     @property
     def steps(self) -> int:

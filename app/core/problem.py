@@ -14,11 +14,15 @@ from .preprocessing import Space, chunks
 
 @dataclass(frozen=True)
 class Bowl:
-    """The mean squared error as floor + ‖Rθ − c‖², which costs the same for any row count."""
+    """The mean squared error as floor + ‖R(θ − origin) − c‖², at one cost for any row count."""
 
     r: Matrix
     c: Vector
+    origin: Vector
     floor: float
+
+    def residual(self, theta: Matrix) -> Matrix:
+        return (theta - self.origin) @ self.r.T - self.c
 
     @cached_property
     def axes(self) -> tuple[Matrix, Vector]:
@@ -28,6 +32,11 @@ class Bowl:
             return u, np.maximum(values, 0.0)
         u, s, _ = np.linalg.svd(self.r, full_matrices=False)
         return u, s * s
+
+    @cached_property
+    def turned(self) -> Matrix:
+        """R, with a row for each of those axes."""
+        return self.axes[0].T @ self.r
 
 
 class Problem:
@@ -49,7 +58,7 @@ class Problem:
                 slopes = r[:, 1:] * standard.scale + r[:, :1] * standard.mean
                 r = np.column_stack([r[:, 0], slopes]) * standard.free
             root = np.sqrt(len(y))
-            self.bowl = Bowl(r / root, exact.c / root, exact.floor / len(y))
+            self.bowl = Bowl(r / root, exact.c / root, exact.origin, exact.floor / len(y))
         self.shortcut = self.bowl if loss.is_squared else None
         self.weight = loss.curvature / 2  # of the mean squared error in a squared loss
         # J*, where it is known. `evaluate` returns J − J*, whose small changes keep their digits.
@@ -68,7 +77,7 @@ class Problem:
     def evaluate(self, theta: Vector) -> tuple[float, Vector]:
         """The loss above `floor`, and its gradient, over all the training rows."""
         if bowl := self.shortcut:
-            residual = bowl.r @ theta - bowl.c
+            residual = bowl.residual(theta)
             return self.weight * float(residual @ residual), 2 * self.weight * (residual @ bowl.r)
         return self._on(self.design, self.y, theta)
 
@@ -85,8 +94,8 @@ class Problem:
         """J itself, for each row of θ."""
         total = np.zeros(len(thetas))
         if bowl := self.shortcut:
-            residuals = thetas @ bowl.r.T - bowl.c
-            return total + self.floor + self.weight * (residuals**2).sum(axis=1)
+            total += (bowl.residual(thetas) ** 2).sum(axis=1)
+            return self.floor + self.weight * total
         for rows in chunks(len(self.y), len(thetas)):
             total += self.loss.cost(thetas @ self.design[rows].T - self.y[rows]).sum(axis=1)
         return total / len(self.y)

@@ -8,7 +8,7 @@ import numpy as np
 from ..notes import InputError
 from . import least_squares, tuning
 from .arrays import Indices, Matrix, Vector
-from .clock import Clock
+from .clock import Clock, Sooner
 from .descent import Path, descend, plain_path
 from .fast.closed_form import closed_form_path
 from .fast.sample_blocks import WIDEST, sample_blocks_path
@@ -19,7 +19,7 @@ from .plan import Plan, RunSettings
 from .preprocessing import Space, mean_and_std, split_rows
 from .problem import Problem
 from .stochastic import Batches, stochastic_path
-from .trajectory import Trajectory
+from .trajectory import Rows, Trajectory
 from .verdict import LARGEST
 
 METHODS = ("batch", "sgd", "minibatch", "normal")
@@ -88,7 +88,7 @@ def fit(x: Matrix, y: Vector, settings: FitSettings, clock: Clock) -> Fit:
     if settings.method != "batch":
         size = 1 if settings.method == "sgd" else min(settings.batch_size, len(y))
         batches = Batches(len(y), size, settings.epochs, settings.shuffle_seed)
-    plan = _within_time(tuning.make_plan(problem, start, settings, batches), problem, clock)
+    plan, clock = _within_time(tuning.make_plan(problem, start, settings, batches), problem, clock)
 
     run = descend(choose_path(problem, start, batches, plan, clock), len(start), plan, clock)
     with np.errstate(all="ignore"):
@@ -145,7 +145,7 @@ def _start(space: Space, settings: FitSettings) -> Vector:
         return space.from_data(np.array(given, dtype=float))
 
 
-def _within_time(plan: Plan, problem: Problem, clock: Clock) -> Plan:
+def _within_time(plan: Plan, problem: Problem, clock: Clock) -> tuple[Plan, Clock]:
     """Thin the run, and stop it early enough, for the passes over the data that follow it."""
     m, n = problem.x.shape
     reserve, points = 2e-8 * m * (2 + n / 4), plan.max_points
@@ -154,7 +154,7 @@ def _within_time(plan: Plan, problem: Problem, clock: Clock) -> Plan:
         row_points = min(MAX_ROW_POINTS, 0.25 * clock.seconds / cost)
         points = max(2, min(points, int(row_points / m)))
         reserve += cost * m * min(points, plan.steps + 1)
-    return replace(plan, max_points=points, reserve=min(reserve, clock.seconds / 2))
+    return replace(plan, max_points=points), Sooner(clock, reserve)
 
 
 def _while_finite(run: Trajectory) -> Trajectory:
@@ -163,6 +163,5 @@ def _while_finite(run: Trajectory) -> Trajectory:
     usable[0] = True
     if usable.all():
         return run
-    rows = (run.iteration, run.theta, run.loss, run.gradient, run.v, run.s)
-    iteration, theta, loss, gradient, v, s = (column[: usable.argmin()] for column in rows)
-    return Trajectory(iteration, theta, loss, gradient, v, s, "diverged")
+    rows = Rows(run.iteration, run.theta, run.loss, run.gradient, run.v, run.s)
+    return Trajectory(*rows.pick(slice(usable.argmin())), "diverged")

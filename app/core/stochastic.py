@@ -27,6 +27,19 @@ class Batches:
     def per_epoch(self) -> int:
         return -(-self.m // self.size)
 
+    @property
+    def steps(self) -> int:
+        return self.per_epoch * self.epochs
+
+    @property
+    def longest_block(self) -> int:
+        """Every epoch is shuffled and judged, and the clock is only read between blocks."""
+        return 1024 * self.per_epoch
+
+    def size_at(self, step: int) -> int:
+        """An epoch's last batch takes the rows that are left."""
+        return min(self.size, self.m - step % self.per_epoch * self.size)
+
     def shuffles(self) -> Iterator[Indices]:
         random = np.random.RandomState(self.seed)
         return (random.permutation(self.m) for _ in range(self.epochs))
@@ -53,7 +66,7 @@ def stochastic_path(
     judged = by_epoch(problem, start, batches)
 
     def take(first: int, size: int) -> Block:
-        block = path(first, size)
+        block = path(first, min(size, batches.longest_block))
         return judged(block, block.rows(block.judged).theta)
 
     return take

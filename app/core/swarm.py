@@ -46,7 +46,7 @@ def descend_many(
                     break
             steps = np.arange(first, first + len(history))
             columns = [np.array(column) for column in zip(*history, strict=True)]
-            for place, i in enumerate(running):
+            for place, i in enumerate(running.tolist()):
                 block = Block.of(Rows(steps, *(column[:, place] for column in columns)))
                 verdict = judges[i].read(block)
                 if verdict or late:
@@ -56,4 +56,7 @@ def descend_many(
             running, theta = running[going], theta[going]
             memory = Memory(memory.v[going], memory.s[going], memory.t)
             first += len(history)
-    return [Trajectory(*each.rows(), verdicts[i].status) for i, each in enumerate(recorders)]
+    return [
+        Trajectory(*each.rows(), verdicts[i].status, judges[i].false_stop(verdicts[i]))
+        for i, each in enumerate(recorders)
+    ]

@@ -24,8 +24,7 @@ def make_plan(
     steps = settings.max_iters or DEFAULT_STEPS
     t1, name = DEFAULT_T1, "constant"
     if batches:
-        steps = batches.per_epoch * batches.epochs
-        steps = min(steps, settings.max_iters or steps)
+        steps = min(batches.steps, settings.max_iters or batches.steps)
         t1, name = max(steps / 20, 10.0), "inverse"
 
     eta = settings.eta
@@ -44,8 +43,10 @@ def make_plan(
         max_points=settings.max_points,
         eta_limit=optimizer.eta_limit(loss.curvature * problem.eigenvalues[1]) if known else None,
         stochastic=batches is not None,
+        ends_with_epochs=batches is not None and steps == batches.steps,
         arrival_loss=ARRIVED * problem.spread if known else np.inf,
         rounding_slope=rounding_slope(problem.evaluate, start) if known else 0.0,
+        usual_loss=float(loss.cost(np.sqrt([problem.spread]))[0]),
     )
 
 

@@ -36,6 +36,7 @@ class Judge:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.previous_loss = math.nan
+        self.lowest_loss = math.inf
         self.peak_slope = 0.0
         self.runaway_loss = math.inf
         self.passes = 0  # in a row, so far
@@ -43,7 +44,8 @@ class Judge:
 
     def read(self, block: Block) -> Verdict | None:
         if block.first == 0:
-            self.runaway_loss = RUNAWAY * (1 + abs(block.loss[0]) + block.slope[0] ** 2)
+            size = self.plan.usual_loss + abs(block.loss[0]) + block.slope[0] ** 2
+            self.runaway_loss = RUNAWAY * size
         found = [self._failure(block), self._convergence(block)] if len(block.judged) else []
         if any(found):
             return min(filter(None, found), key=lambda verdict: verdict.step)
@@ -51,11 +53,12 @@ class Judge:
             recent = np.arange(max(block.first, block.last - 2 * LONGEST_CYCLE), block.last + 1)
             if cycles(block.rows(recent).theta):
                 return Verdict("oscillating", block.last)
+        climbing = self.plan.unstable and self._climbing(block)
         if block.last < self.plan.steps:
             return None
-        if self.plan.unstable and block.slope[-1] > self.plan.rounding_slope:
+        if climbing:  # it only lacked the steps to run away
             return Verdict("diverged", block.last)
-        return Verdict("completed" if self.plan.stochastic else "max_iters", block.last)
+        return Verdict("completed" if self.plan.ends_with_epochs else "max_iters", block.last)
 
     def false_stop(self, verdict: Verdict) -> int | None:
         """The step where the textbook rule would have stopped, if the run went on from there."""
@@ -76,6 +79,12 @@ class Judge:
             return Verdict("diverged", step)
         outside = np.isnan(size[i]) or (size[i] < LARGEST and not np.isfinite(block.slope[i]))
         return Verdict("undefined" if outside else "diverged", step - 1)
+
+    def _climbing(self, block: Block) -> bool:
+        self.lowest_loss = min(self.lowest_loss, block.loss.min())
+        return bool(
+            block.loss[-1] > self.lowest_loss and block.slope[-1] > self.plan.rounding_slope
+        )
 
     def _convergence(self, block: Block) -> Verdict | None:
         """The textbook's |ΔJ| < ε, and the evidence that the run has really arrived."""

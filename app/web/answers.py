@@ -109,7 +109,7 @@ def run_fit(
             lambda: batches.evaluators(problem) if batches else repeat(problem.evaluate),
             start,
             done.plan,
-            batches.size if batches else len(split.y),
+            batches.size_at if batches else lambda _: len(split.y),
         )
         marked = checks.check_theta(settings.check_theta, work, clock)
     unit = problem.units() if settings.check_gradient else np.ones(width)

@@ -27,7 +27,8 @@ def trajectory(call: Call) -> Response:
     """Descend a function, and return every iteration's θ, loss and gradient."""
     settings = call.settings(TrajectoryRequest)
     formula, outcome = answers.run_function(settings, call.clock)
-    answer = outcome.fields(call.clock) | {"formula": formula.text, "variables": formula.variables}
+    answer = outcome.fields(call.clock)
+    answer.update(formula=formula.text, variables=formula.variables)
     answer["warnings"] += answers.unused(settings, outcome.plan)
     if settings.format == "csv":
         return csv_response(answer, formula.variables)

@@ -16,7 +16,12 @@ from ..locales import LANGUAGES
 from .values import Column, Names, Numbers, Rows, TypedRows
 
 if TYPE_CHECKING:
-    Language = OptimizerName = ScheduleName = Method = LossName = Generator = str
+    Language = str
+    OptimizerName = str
+    ScheduleName = str
+    Method = str
+    LossName = str
+    Generator = str
 else:  # the choices come from the registries, so that a new entry needs no change here
     Language = Literal[LANGUAGES]
     OptimizerName = Literal[tuple(OPTIMIZERS)]

@@ -11,42 +11,73 @@ from ..descent import Path
 from ..problem import Bowl
 from ..trajectory import Block, Rows
 
+SPENT = 1e-16  # a loss that has fallen this far has used half the digits of the θ it fell from
+
 
 def closed_form_path(bowl: Bowl, weight: float, start: Vector, eta: float) -> Path:
-    u, values = bowl.axes
-    curvature = 2 * weight * values
-    residual = u.T @ (bowl.r @ start - bowl.c)
-    pull = 2 * weight * u.T @ bowl.r  # the gradient of a unit residual along each axis
-    with np.errstate(all="ignore"):
-        shrink = np.where(residual == 0, 0.0, eta * curvature)
-        # log|1 − ηλ|, keeping the digits of a tiny ηλ; a factor of 0 becomes a negligible one.
-        log_factor = np.where(shrink < 1, np.log1p(-shrink), np.log(shrink - 1)).clip(-700, 700)
-
-    def squared_powers(t: Indices) -> Matrix:
-        # Flushed to 0 well before the subnormal numbers, which are slow.
-        exponent = 2 * t[:, None] * log_factor
-        return np.exp(exponent, out=np.zeros_like(exponent), where=exponent > -150)
-
-    def rows(steps: Indices) -> Rows:
-        exponent = steps[:, None] * log_factor
-        grown = np.expm1(exponent)
-        flipped = (shrink > 1) & (steps[:, None] % 2 == 1)
-        left = np.where(flipped, -1.0, 1.0) * np.exp(exponent) * residual
-        # 1 + f + f² + … over t terms, which is (1 − fᵗ)/(1 − f).
-        terms = np.where(shrink > 0, np.where(flipped, 2 + grown, -grown) / shrink, steps[:, None])
-        theta = start - (eta * terms * residual) @ pull
-        theta[steps == 0] = start
-        none = np.zeros_like(theta)
-        return Rows(steps, theta, weight * (left * left).sum(axis=1), left @ pull, none, none)
+    """The loop corrects its own rounding as it goes; this does so by setting out afresh."""
+    leg = Leg(bowl, weight, eta, start, 0)
+    spent = SPENT * leg.loss
 
     def take(first: int, size: int) -> Block:
-        # f²⁽ᵃ⁺ᵇ⁾ = f²ᵃ·f²ᵇ turns the sum over the axes into one small matrix product.
-        side = int(np.sqrt(size)) if size > 64 else 1
-        coarse = weight * residual**2 * squared_powers(np.arange(first, first + size, side))
-        fine = squared_powers(np.arange(side)).T
-        loss = (coarse @ fine).ravel()[:size]
-        slope = np.sqrt(((2 * curvature * coarse) @ fine).ravel()[:size])
-        loss[np.isnan(loss)] = np.inf  # a polynomial has no edge to its domain
-        return Block(first, first + size - 1, np.arange(first, first + size), loss, slope, rows)
+        nonlocal leg, spent
+        block = leg.block(first, size)
+        if block.loss[0] < spent:
+            before = leg.loss
+            leg = Leg(bowl, weight, eta, leg.rows(np.array([first])).theta[0], first)
+            # Once rounding is all that is left, another leg would gain nothing.
+            spent = SPENT * leg.loss if leg.loss < 1e-4 * before else 0.0
+            block = leg.block(first, size)
+        fresh = int((block.loss < spent).argmax())  # 0 if all are
+        return leg.block(first, fresh) if fresh else block
 
     return take
+
+
+class Leg:
+    """Every step that follows from one θ, which the run reached at step `began`."""
+
+    def __init__(self, bowl: Bowl, weight: float, eta: float, theta: Vector, began: int) -> None:
+        self.weight, self.eta, self.theta, self.began = weight, eta, theta, began
+        u, values = bowl.axes
+        self.curvature = 2 * weight * values
+        self.residual = bowl.residual(theta) @ u
+        self.loss = weight * float(self.residual @ self.residual)
+        self.pull = 2 * weight * bowl.turned  # the gradient of a unit residual along each axis
+        with np.errstate(all="ignore"):
+            self.shrink = shrink = np.where(self.residual == 0, 0.0, eta * self.curvature)
+            # log|1 − ηλ|, keeping the digits of a tiny ηλ; a factor of 0 becomes a negligible one.
+            logarithm = np.where(shrink < 1, np.log1p(-shrink), np.log(shrink - 1))
+        self.log_factor = logarithm.clip(-700, 700)
+
+    def block(self, first: int, size: int) -> Block:
+        # f²⁽ᵃ⁺ᵇ⁾ = f²ᵃ·f²ᵇ turns the sum over the axes into one small matrix product.
+        side = int(np.sqrt(size)) if size > 64 else 1
+        t = np.arange(first, first + size, side) - self.began
+        coarse = self.weight * self.residual**2 * self._squared_powers(t)
+        fine = self._squared_powers(np.arange(side)).T
+        loss = (coarse @ fine).ravel()[:size]
+        slope = np.sqrt(((2 * self.curvature * coarse) @ fine).ravel()[:size])
+        loss[np.isnan(loss)] = np.inf  # a polynomial has no edge to its domain
+        return Block(
+            first, first + size - 1, np.arange(first, first + size), loss, slope, self.rows
+        )
+
+    def rows(self, steps: Indices) -> Rows:
+        t, shrink = steps[:, None] - self.began, self.shrink
+        exponent = t * self.log_factor
+        grown = np.expm1(exponent)
+        flipped = (shrink > 1) & (t % 2 == 1)
+        left = np.where(flipped, -1.0, 1.0) * np.exp(exponent) * self.residual
+        # 1 + f + f² + … over t terms, which is (1 − fᵗ)/(1 − f).
+        terms = np.where(shrink > 0, np.where(flipped, 2 + grown, -grown) / shrink, t)
+        theta = self.theta - (self.eta * terms * self.residual) @ self.pull
+        loss, none = self.weight * (left * left).sum(axis=1), np.zeros_like(theta)
+        return Rows(steps, theta, loss, left @ self.pull, none, none)
+
+    def _squared_powers(self, t: Indices) -> Matrix:
+        # Flushed to 0 well before the subnormal numbers, which are slow.
+        exponent = 2 * t[:, None] * self.log_factor
+        powers: Matrix = np.zeros_like(exponent)
+        np.exp(exponent, out=powers, where=exponent > -150)
+        return powers

@@ -5,6 +5,8 @@ residuals solve one triangular system, which gives the stretch as a single matri
 are solved together, and then chained.
 """
 
+from itertools import islice
+
 import numpy as np
 
 from ..arrays import Indices, Matrix, Vector
@@ -28,8 +30,9 @@ def sample_blocks_path(problem: Problem, start: Vector, batches: Batches, plan: 
 
     def take(first: int, size: int) -> Block:
         nonlocal waiting, state
-        while len(waiting) < size and (order := next(shuffles, None)) is not None:
-            waiting = np.concatenate([waiting, order])
+        size = min(size, batches.longest_block)
+        if (lacking := size - len(waiting)) > 0:
+            waiting = np.concatenate([waiting, *islice(shuffles, -(-lacking // batches.m))])
         chosen, waiting = waiting[:size], waiting[size:]
         # Rows of zeros fill the last stretch, and move nothing.
         z = np.zeros((-(-size // STRETCH) * STRETCH, table.shape[1]))
@@ -52,8 +55,8 @@ def sample_blocks_path(problem: Problem, start: Vector, batches: Batches, plan: 
                 u[:, :-1] -= np.where((i < offset)[:, None], move, 0.0)
             residual, theta = (z[steps - first] * u).sum(axis=1), u[:, :-1]
             gradient = curvature * residual[:, None] * z[steps - first, :-1]
-            for i in np.flatnonzero(steps - first >= len(chosen)):  # after the last epoch
-                gradient[i] = problem.evaluate(theta[i])[1]
+            for end in np.flatnonzero(steps == batches.steps):  # the last point has no sample
+                gradient[end] = problem.evaluate(theta[end])[1]
             none = np.zeros_like(theta)
             return Rows(steps, theta, problem.loss.cost(residual), gradient, none, none)
 
