@@ -1,0 +1,126 @@
+"""A caller's lists, arrays, data frames and numbers, checked. Each refusal is a ValueError."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Matrix, Vector
+from ..notes import InputError
+
+
+def floats(values: ArrayLike, name: str) -> Matrix:
+    """An array that is already float64 is not copied, nor even read."""
+    try:
+        array = np.asarray(values)
+        # numpy would turn dates and complex numbers into floats, and ignore a mask.
+        if array.dtype.kind not in "cmM" and not np.ma.is_masked(values):
+            return array.astype(float, copy=False)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise InputError("library.not_numbers", name=name)
+
+
+def table(values: ArrayLike, name: str) -> Matrix:
+    """One row a sample. A flat list is a single feature."""
+    array = floats(values, name)
+    if array.size == 0:
+        raise InputError("library.empty", name=name)
+    if array.ndim not in (1, 2):
+        raise InputError("library.not_a_table", name=name, shape=str(array.shape))
+    return array.reshape(len(array), -1)
+
+
+def column(values: ArrayLike, name: str) -> Vector:
+    array = floats(values, name)
+    if array.size == 0:
+        raise InputError("library.empty", name=name)
+    if array.ndim == 0 or array.shape[1:] not in ((), (1,)):
+        raise InputError("library.not_a_column", name=name, shape=str(array.shape))
+    return array.reshape(-1)
+
+
+def finite(array: Matrix, name: str) -> Matrix:
+    good = np.isfinite(array)
+    if not good.all():
+        raise InputError("library.not_finite", name=name, row=int(np.argwhere(~good)[0, 0]))
+    return array
+
+
+def same_length(**arrays: Matrix) -> None:
+    (first, a), (second, b) = arrays.items()
+    if len(a) != len(b):
+        raise InputError(
+            "library.lengths", first=first, first_rows=len(a), second=second, second_rows=len(b)
+        )
+
+
+@contextmanager
+def naming_bad_values(**arrays: Matrix) -> Iterator[None]:
+    """`core` meets NaN while it takes the means, so a good table needs no pass of its own."""
+    try:
+        yield
+    except InputError as error:
+        if error.note.code != "input.out_of_range":
+            raise
+        name = next(name for name in arrays if name.lower() == error.field)
+    else:
+        return
+    finite(arrays[name], name)
+    raise InputError("library.out_of_range", name=name)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that an estimator was fitted on, which later tables must have too."""
+
+    count: int
+    names: list[str] | None  # of a data frame
+
+    @classmethod
+    def of(cls, values: ArrayLike, array: Matrix) -> "Columns":
+        names = getattr(values, "columns", None)
+        return cls(array.shape[1], None if names is None else [str(name) for name in names])
+
+    def matching(self, values: ArrayLike) -> Matrix:
+        array = finite(table(values, "X"), "X")
+        other = Columns.of(values, array)
+        if other.count != self.count:
+            raise InputError("library.other_width", got=other.count, count=self.count)
+        if self.names and other.names and self.names != other.names:
+            raise InputError("library.other_names", got=other.names, names=self.names)
+        return array
+
+
+def require_fitted(estimator: object, learned: str) -> None:
+    if not hasattr(estimator, learned):
+        raise InputError("library.not_fitted", kind=type(estimator).__name__)
+
+
+def number(value: Any) -> float:
+    """NaN, which fails every comparison, stands for anything that is not a finite number."""
+    return float(value) if isinstance(value, Real) and abs(float(value)) < math.inf else math.nan
+
+
+def positive(value: float, name: str) -> float:
+    if not number(value) > 0:
+        raise InputError("library.positive", name=name)
+    return float(value)
+
+
+def count(value: float, name: str) -> int:
+    """The textbook writes 1e4, which is a float."""
+    if not (number(value) >= 1 and value == int(value)):
+        raise InputError("library.count", name=name)
+    return int(value)
+
+
+def seed(value: Any) -> int | None:
+    if value is not None and not (isinstance(value, Integral) and 0 <= int(value) < 2**32):
+        raise InputError("library.seed")
+    return None if value is None else int(value)

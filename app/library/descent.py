@@ -1,0 +1,76 @@
+"""Gradient descent on a function of the caller's own."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..core.arrays import Vector
+from ..core.clock import Clock
+from ..core.function_descent import descend_function
+from ..core.optimizers import OPTIMIZERS
+from ..core.plan import RunSettings
+from ..notes import InputError
+from . import arguments
+from .results import Trajectory, points_to_keep, public, warn
+
+
+def descend(
+    function: Callable[[Any], ArrayLike],
+    gradient: Callable[[Any], ArrayLike],
+    start: ArrayLike,
+    eta: float = 0.1,
+    n_iters: float = 1e4,
+    epsilon: float = 1e-8,
+    *,
+    optimizer: str = "gd",
+) -> Trajectory:
+    """Walk downhill from `start`. Both functions get a number if it is one, or else an array."""
+    for name, given in (("function", function), ("gradient", gradient)):
+        if not callable(given):
+            raise InputError("library.not_callable", name=name)
+    if optimizer not in list(OPTIMIZERS):
+        raise InputError("library.optimizer", names=list(OPTIMIZERS))
+    if not arguments.number(epsilon) >= 0:
+        raise InputError("library.not_negative", name="epsilon")
+    first = arguments.floats(start, "start")
+    bare = first.ndim == 0
+    first = arguments.finite(arguments.column(np.atleast_1d(first), "start"), "start")
+    settings = RunSettings(
+        eta=arguments.positive(eta, "eta"),
+        max_iters=arguments.count(n_iters, "n_iters"),
+        epsilon=float(epsilon),
+        optimizer=optimizer,
+        max_points=points_to_keep(len(first)),
+    )
+
+    def call(theta: Vector) -> list[Any]:
+        # Copies, because a caller's code may change its argument or reuse its result.
+        return [f(theta[0] if bare else theta.copy()) for f in (function, gradient)]
+
+    def evaluate(theta: Vector) -> tuple[float, Vector]:
+        try:
+            value, slope = call(theta)
+        except OverflowError:
+            return math.inf, np.full_like(theta, math.inf)
+        except (ValueError, ZeroDivisionError):  # how `math` says "outside the domain"
+            return math.nan, np.full_like(theta, math.nan)
+        return _checked(value, slope, len(theta))
+
+    with np.errstate(all="ignore"):
+        call(first)  # an exception at the start is a fault in the caller's code, for them to see
+        done = descend_function(evaluate, first, settings, Clock())
+    if done.reason.code not in ("reason.converged", "reason.every_step"):
+        warn([done.reason])
+    return public(done.run)
+
+
+def _checked(value: Any, slope: Any, width: int) -> tuple[float, Vector]:
+    loss, gradient = arguments.floats(value, "function(θ)"), arguments.floats(slope, "gradient(θ)")
+    if loss.size != 1 or value is None:
+        raise InputError("library.function_result")
+    if gradient.size != width or slope is None:
+        raise InputError("library.gradient_result", count=width)
+    return float(loss.item()), gradient.flatten()

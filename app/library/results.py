@@ -1,0 +1,42 @@
+"""What the library hands back from a run: its trajectory, and Python warnings."""
+
+import inspect
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..core import trajectory
+from ..core.arrays import Indices, Matrix, Vector
+from ..notes import Note
+
+MOST_POINTS = 10_001
+MOST_NUMBERS = 2_000_000  # in θ's rows, so that a wide table's run still fits in memory
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """A finished run. The arrays have one row a point, the start included."""
+
+    status: str
+    steps: int
+    iteration: Indices = field(repr=False)
+    theta: Matrix = field(repr=False)
+    loss: Vector = field(repr=False)
+    gradient: Matrix = field(repr=False)
+
+
+def public(run: trajectory.Trajectory) -> Trajectory:
+    return Trajectory(run.status, run.steps, run.iteration, run.theta, run.loss, run.gradient)
+
+
+def points_to_keep(width: int) -> int:
+    return max(2, min(MOST_POINTS, MOST_NUMBERS // width))
+
+
+def warn(notes: Iterable[Note]) -> None:
+    """Each warning points at the caller's own line, however deep in the library it arose."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    for note in notes:
+        warnings.warn(note.words(), UserWarning, stacklevel=level)
