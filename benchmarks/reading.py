@@ -13,13 +13,15 @@ ROWS = 1_000_000
 GAPS = 50
 
 
-def _best(work: Callable[[], object], repeats: int = 5) -> float:
-    times = []
+def _best(*works: Callable[[], object], repeats: int = 9) -> list[float]:
+    """The works take turns, so that a busy spell on the machine slows them all alike."""
+    best = [float("inf")] * len(works)
     for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+        for i, work in enumerate(works):
+            start = time.perf_counter()
+            work()
+            best[i] = min(best[i], time.perf_counter() - start)
+    return best
 
 
 def measure() -> list[tuple[str, str, float, float]]:
@@ -37,7 +39,11 @@ def measure() -> list[tuple[str, str, float, float]]:
         path = Path(folder) / "clean.csv"
         path.write_bytes(clean)
         expected = np.loadtxt(path, delimiter=",", skiprows=1)
-        peer = _best(lambda: np.loadtxt(path, delimiter=",", skiprows=1))
+        peer, on_clean, on_untidy = _best(
+            lambda: np.loadtxt(path, delimiter=",", skiprows=1),
+            lambda: read_table(clean),
+            lambda: read_table(untidy),
+        )
 
     def read(data: bytes) -> np.ndarray:
         return np.column_stack([column.values for column in read_table(data).columns])
@@ -46,8 +52,8 @@ def measure() -> list[tuple[str, str, float, float]]:
     expected[gaps, 1] = np.nan
     np.testing.assert_array_equal(read(untidy), expected)
     return [
-        (f"Read {work}, 1,000,000 × 2", "np.loadtxt", _best(lambda d=data: read_table(d)), peer)
-        for work, data in (("a clean CSV", clean), (f"a CSV with a title and {GAPS} gaps", untidy))
+        ("Read a clean CSV of 1,000,000 × 2", "np.loadtxt", on_clean, peer),
+        (f"Read it with a title and {GAPS} gaps", "np.loadtxt", on_untidy, peer),
     ]
 
 

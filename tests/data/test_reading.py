@@ -160,6 +160,7 @@ def test_any_other_encoding_can_be_named():
         (["1\xa0234,5", "2 000", "3'000"], [1234.5, 2000, 3000]),
         (["$1,200.50", "-$3", "($4.25)", "5"], [1200.5, -3, -4.25, 5]),
         (["12,5 €", "7 €"], [12.5, 7]),
+        (["54 m2", "70.5 m²"], [54, 70.5]),
         (["5%", "6.5 %"], [5, 6.5]),
         (["12 kg", "3.5 kg"], [12, 3.5]),
         (["−4", "5-", "+.5", "1.994E+03"], [-4, -5, 0.5, 1994]),
@@ -237,6 +238,10 @@ def test_months_and_quarters_start_on_their_first_day(cell):
 def test_eight_digits_are_a_date_only_under_that_name():
     date, code = read("date,code\n20210101,20210101").columns
     assert (date.values[0], code.values[0]) == (2021, 20210101)
+
+
+def test_day_numbers_stay_numbers_with_a_warning():
+    assert "per day" in told(read("date,y\n43845,1\n43864,2"))
 
 
 def test_a_date_that_reads_two_ways_waits_for_the_setting():

@@ -115,6 +115,9 @@ def test_a_locked_workbook():
     data = edited(ods(ROWS), manifest, end, entry + b"</manifest:file-entry>" + end)
     data = edited(data, "content.xml", b"<", b"\x93")
     assert refusal(data).note.code == "table.locked"
+    # A locked xlsx is a compound file that holds one stream of this name.
+    data = xls(ROWS)[:512] + "EncryptedPackage".encode("utf-16-le")
+    assert refusal(data).note.code == "table.locked"
 
 
 def test_one_far_away_cell_is_refused_before_the_sheet_is_built():

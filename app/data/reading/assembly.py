@@ -153,7 +153,8 @@ def _column(
 def _counts_rows(values: Vector, has_header: bool) -> bool:
     """Under a heading, row numbers may have the gaps and the order that a filter or sort left."""
     if not has_header:
-        return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+        counts = len(values) > 2 and values[0] in (0, 1)
+        return counts and np.array_equal(values, values[0] + np.arange(len(values)))
     if not (np.abs(values) < 2**53).all() or (values % 1).any():
         return False
     steps = np.diff(np.sort(values))

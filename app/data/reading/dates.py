@@ -1,6 +1,7 @@
 """Dates as people write them, read as decimal years."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 
 import numpy as np
@@ -35,6 +36,7 @@ _FORMS = [
         rf"Q(?P<quarter>[1-4])[- ]{_YEAR}",
     )
 ]
+_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[ T][\d:.]+)?")
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -44,6 +46,10 @@ def is_date(cell: str) -> bool:
 
 def _seconds(cell: str) -> tuple[float, float]:
     """Seconds since 1970 with the day first, and with the month first; NaN if no such date."""
+    if _ISO.fullmatch(cell):  # The form that long files use, read several times faster.
+        with suppress(ValueError):
+            moment = (datetime.fromisoformat(cell) - _EPOCH).total_seconds()
+            return moment, moment
     for form in _FORMS:
         if match := form.fullmatch(cell):
             break
@@ -90,8 +96,9 @@ class Dates:
     def __init__(self, text: str, clock: Clock) -> None:
         cells = text.split("\n")
         seconds: dict[str, tuple[float, float]] = {}
-        for cell in set(cells):
-            check_time(clock)
+        for count, cell in enumerate(set(cells)):
+            if count % 1000 == 0:
+                check_time(clock)
             seconds[cell] = _seconds(cell)
         self.day_first, self.month_first = np.array([seconds[cell] for cell in cells]).T
         self.dotted = bool(re.search(r"^\d\d?\.\d\d?\.", text, re.MULTILINE))

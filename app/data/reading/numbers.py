@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _NUMBER = re.compile(
     rf"(?P<before>[-+(]?) ?(?P<lead>{_CURRENCY}?) ?(?P<between>[-+(]?)"
     r"(?P<numeral>(?P<digits>\.?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:[eE][-+]?[0-9]+)?)"
     rf"(?P<after>[-)]?) ?(?:(?P<trail>{_CURRENCY})|(?P<unit>[%‰]|(?:[°℃℉㎡]|[^\W\d_])"
-    r"(?:[^\W\d_]|[/°²³]){0,9}(?:(?<=m)[23])?))?(?P<last>\)?)"
+    r"(?:[^\W\d_]|[/°²³]){0,9}))?(?P<last>\)?)"
 )
 _SIGNS = {"": 1.0, "+": 1.0, "-": -1.0, "()": -1.0}
 _DIGITS = {
@@ -47,7 +48,17 @@ def to_ascii(text: str) -> str:
 
 
 def form_of(cell: str) -> Form | None:
-    match = _NUMBER.fullmatch(cell) if len(cell) <= _LONGEST else None
+    return _parse(_shape(cell)) if len(cell) <= _LONGEST else None
+
+
+def _shape(text: str) -> str:
+    """12.5 and 47.1 are both 99.9. Zeros stay, because 0,500 cannot be five hundred."""
+    return text.replace("m2", "m²").replace("m3", "m³").translate(_TO_SHAPE)
+
+
+@lru_cache(maxsize=4096)
+def _parse(shape: str) -> Form | None:
+    match = _NUMBER.fullmatch(shape)
     if not match:
         return None
     digits = match["digits"]
@@ -66,13 +77,13 @@ def form_of(cell: str) -> Form | None:
 class Numbers:
     """A column's cells, one a line, to be read under one convention.
 
-    A million cells have few shapes (12.5 and 47.1 are both 99.9), so each shape is parsed once.
+    A million cells have few shapes, so each shape is parsed once.
     `bare` counts the column's other cells, which are already known as plain numbers.
     """
 
     def __init__(self, text: str, bare: int) -> None:
         self.text = text
-        shapes = text.translate(_TO_SHAPE).split("\n")
+        shapes = _shape(text).split("\n")
         counts = Counter(shapes)
         forms = {shape: form for shape in counts if (form := form_of(shape))}
 

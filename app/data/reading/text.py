@@ -93,8 +93,10 @@ def _point_is_decimal(head: Rows, dialect: Dialect) -> bool:
 def _blocks(
     text: str, start: int, line: int, dialect: Dialect, point_is_decimal: bool
 ) -> Iterator[Rows | Plain]:
+    # Each block costs something for every column, so a wide table takes larger ones.
+    size = min(max(_BLOCK, 100 * start // line), 32 * _BLOCK)
     while start < len(text):
-        end = _end_of_block(text, start, start + _BLOCK)
+        end = _end_of_block(text, start, start + size)
         block = text[start:end]
         lines = block.removesuffix("\n").split("\n") if end == len(text) else block.split("\n")
         _check_width(lines if len(block) > 2 * _BLOCK else [], dialect)

@@ -31,6 +31,8 @@ class Workbook:
         with _refusing_damage():
             if data.startswith(_ZIP):
                 _check_unpacked_size(data, clock)
+            elif "EncryptedPackage".encode("utf-16-le") in data:
+                raise InputError("table.locked", "file")  # calamine calls a locked xlsx damaged.
             else:
                 clock.expect(len(data) // _BYTES_PER_CELL)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
