@@ -15,6 +15,7 @@ from .optimizers import Memory
 from .plan import Plan
 
 STEP_FACTORS = {"sign": -1.0, "halved": 0.5, "doubled": 2.0}
+GRACE = 0.05  # seconds: a small check is still made after a run that has timed out
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ class GradientCheck:
 
 def central_differences(evaluate: Evaluate, theta: Vector, h: Vector, clock: Clock) -> Vector:
     """(J(θ + h) − J(θ − h))/2h, one parameter at a time."""
-    slopes = np.zeros_like(theta)
+    slopes, grace = np.zeros_like(theta), Clock(GRACE)
     for j in range(len(theta)):
-        if j > 20 and clock.expired():
+        if clock.expired() and grace.expired():
             raise InputError("input.check_too_slow", "check_gradient")
         nudge = np.zeros_like(theta)
         nudge[j] = h[j]
@@ -83,10 +84,10 @@ class Homework:
     def replay(self, count: int, clock: Clock, slip: str = "") -> Matrix:
         """The first rows that a program would print, if it made this slip."""
         factor = STEP_FACTORS.get(slip, 1.0)
-        theta, rows = self.start, [self.start]
+        theta, rows, grace = self.start, [self.start], Clock(GRACE)
         memory = Memory(np.zeros_like(theta), np.zeros_like(theta))
         for t, evaluate in zip(range(count - 1), self.evaluators(), strict=False):
-            if t > 10 and clock.expired():
+            if clock.expired() and grace.expired():
                 raise InputError("input.check_too_slow", "check_theta")
             eta = factor * self.plan.schedule(t)
             if t == 0 or slip != "stale_gradient":

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..notes import Note
 from . import explain
+from .arrays import Vector
 from .regression import Fit
 from .tuning import ARRIVED
 
@@ -41,19 +42,31 @@ def about_data(fit: Fit, features: Sequence[str]) -> list[Note]:
 
 
 def shortfall(fit: Fit, topic: str = "advice") -> list[Note]:
-    """If a squared-loss descent ended far from the exact solution: how far, and what to change.
+    """If a descent ended far from the best line: how far, and what to change.
 
     `topic` holds the advice, in the names that the caller has for the settings.
     """
     problem, run = fit.problem, fit.run
-    if not problem.shortcut or not problem.exact or run.status in ("solved", "diverged"):
+    if not problem.exact or run.status in ("solved", "diverged"):
         return []
+    if not problem.shortcut:
+        return _beaten(fit, problem.exact.theta)
     gap = (run.loss[-1] - problem.floor) / problem.spread
     if gap <= (NOISY_ARRIVAL if fit.plan.stochastic else ARRIVED) and not _promise_broken(fit):
         return []
     advice = Note(f"{topic}.{_remedy(fit)}", condition=_narrowness(fit))
     got, best = _some(fit.theta[-1].tolist()), _some(problem.exact.theta.tolist())
     return [Note("warning.far", theta=got, exact=best, advice=advice)]
+
+
+def _beaten(fit: Fit, least_squares: Vector) -> list[Note]:
+    """This loss's minimum is unknown, but it is no higher than at the least-squares line."""
+    problem, loss = fit.problem, float(fit.run.loss[-1])
+    bound = float(problem.losses(problem.space.from_data(least_squares)[None])[0])
+    slack = float(problem.loss.cost(np.sqrt([ARRIVED * problem.spread]))[0])
+    if loss <= 1.05 * bound + slack:
+        return []
+    return [Note("warning.beaten", loss=loss, bound=bound, exact=_some(least_squares.tolist()))]
 
 
 def scaling_would_help(fit: Fit) -> bool:

@@ -53,6 +53,8 @@ def _cause(run: Trajectory, plan: Plan, sign: int) -> str:
             return "every_step"
         if limit is not None and eta < limit / 100:
             return "far_below_limit"
+        if plan.schedule.name == "cosine":
+            return "decayed"
         late = loss[len(loss) // 2 :]
         if len(late) > 20 and (np.diff(late) > 0).mean() > 0.2:
             return "bouncing"

@@ -70,9 +70,14 @@ def _rate(
     distance = float(scatter + way) or 1.0
 
     if optimizer.edge is None:  # these move about η a step, whatever the gradient's size
-        if not optimizer.betas:  # Adagrad's own sum shrinks its steps
-            return max(distance, 1e-10 * safe), False
-        return max(8 * distance / min(steps, 400), 1e-8 * safe), True
+        # A gradient below the rule's own 1e-8 or 1e-10 makes it plain descent at η/1e-8 or η/1e-10.
+        plain = safe if loss.curvature else 0.0
+        if optimizer.betas:
+            return max(8 * distance / min(steps, 400), 1e-8 * plain), True
+        # Adagrad's sum shrinks its steps as 1/√t, which is enough only where the gradient fades too.
+        if loss.curvature and distance * np.sqrt(largest) < loss.steepest:
+            return max(distance, 1e-10 * plain), False
+        return max(distance * min(1.0, 8 / steps**0.5), 1e-10 * plain), True
     inertia = 1 - optimizer.betas.get("beta1", 0.0)
     # Far from the line, these losses pull no harder than `steepest`, so η must cover the distance.
     reaching = 8 * distance / (steps * loss.steepest * np.sqrt(largest))
