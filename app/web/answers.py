@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core import checks, diagnosis, explain
 from ..core.arrays import Vector
-from ..core.clock import Clock
+from ..core.clock import Clock, Sooner
 from ..core.descent import Evaluate
 from ..core.formula import Formula
 from ..core.function_descent import curvature, descend_function, downhill, look_up
@@ -23,6 +23,8 @@ from .settings import FitRequest, RunRequest, TrajectoryRequest
 from .sources import rows_to_predict
 
 MAX_NUMBERS = 4_000_000
+SECONDS_PER_NUMBER = {"json": 9e-7, "csv": 1.8e-6}  # to write one into a response
+DESCENT_ONLY = ("eta", "start", "random_start", "optimizer", "schedule", "max_iters", "epsilon")
 
 
 @dataclass(frozen=True)
@@ -72,9 +74,10 @@ class Outcome:
 
 def run_function(settings: TrajectoryRequest, clock: Clock) -> tuple[Formula, Outcome]:
     formula, start, asked = look_up(settings.function, settings.part(RunSettings))
-    asked = replace(asked, max_points=_points_that_fit(settings, 2 * len(start), 0, clock))
+    points, run_clock = _room_for_answer(settings, 2 * len(start), 0, clock)
+    asked = replace(asked, max_points=points)
     steepest = curvature(formula, settings.maximize)
-    done = descend_function(formula.evaluate, start, asked, clock, settings.maximize, steepest)
+    done = descend_function(formula.evaluate, start, asked, run_clock, settings.maximize, steepest)
     marked = None
     if settings.check_theta is not None:
         work = checks.Homework.on(downhill(formula.evaluate, settings.maximize), start, done.plan)
@@ -90,9 +93,13 @@ def run_fit(
     settings: FitRequest, data: Selection, split: Split, clock: Clock
 ) -> tuple[Fit, Outcome]:
     width = data.x.shape[1] + 1
-    others = 8 * width + (0 if settings.predict is None else settings.predict.size)
-    points = _points_that_fit(settings, (2 + settings.standardize) * width, others, clock)
-    done = fit(split.x, split.y, replace(settings.part(FitSettings), max_points=points), clock)
+    others = 8 * width + len(rows_to_predict(settings, width - 1))
+    points, run_clock = _room_for_answer(
+        settings, (2 + settings.standardize) * width, others, clock
+    )
+    if settings.check_theta is not None and settings.method == "normal":
+        raise InputError("input.check_needs_steps", "check_theta")
+    done = fit(split.x, split.y, replace(settings.part(FitSettings), max_points=points), run_clock)
     problem, batches, start = done.problem, done.batches, done.run.theta[0]
 
     warnings = list(data.warnings)
@@ -103,8 +110,6 @@ def run_fit(
 
     marked = None
     if settings.check_theta is not None:
-        if settings.method == "normal":
-            raise InputError("input.check_needs_steps", "check_theta")
         work = checks.Homework(
             lambda: batches.evaluators(problem) if batches else repeat(problem.evaluate),
             start,
@@ -136,7 +141,7 @@ def fit_fields(settings: FitRequest, data: Selection, split: Split, done: Fit) -
     if settings.standardize:
         answer["theta_scaled"] = done.run.theta.tolist()
     if settings.predict is not None:
-        rows = rows_to_predict(settings.predict, data.x.shape[1], settings.degree)
+        rows = rows_to_predict(settings, data.x.shape[1])
         predicted = predict(done.theta[-1], rows).tolist()
         answer["predictions"] = [value if math.isfinite(value) else None for value in predicted]
     return answer
@@ -150,13 +155,22 @@ def unused(settings: RunRequest, plan: Plan) -> list[str]:
         idle += ["epochs"] * (not plan.stochastic)
         idle += ["batch_size"] * (settings.method != "minibatch")
         idle += ["delta"] * (settings.loss_function != "huber")
-    names = settings.given(*idle)
+        idle += DESCENT_ONLY * (settings.method == "normal")
+    names = settings.given(*dict.fromkeys(idle))
     return [Note("warning.unused", names=names).words(settings.lang)] if names else []
 
 
-def _points_that_fit(settings: RunRequest, per_point: int, others: int, clock: Clock) -> int:
+def _room_for_answer(
+    settings: RunRequest, per_point: int, others: int, clock: Clock
+) -> tuple[int, Clock]:
+    """The points that fit in a response, and a clock that stops the run in time to write them."""
     per_point += 2  # the iteration and the loss
-    points = max(2, min(settings.max_points, (MAX_NUMBERS - others - 100) // per_point))
+    cost = SECONDS_PER_NUMBER[settings.format]
+    numbers = min(MAX_NUMBERS, max(100_000, int(0.4 * settings.max_seconds / cost)))
+    points = max(2, min(settings.max_points, (numbers - others - 100) // per_point))
+    expected = min(points, (settings.max_iters or points) + 1) * per_point + others
     if settings.max_iters or per_point > 100:
-        clock.expect(min(points, settings.max_iters or points) * per_point)
-    return points
+        clock.expect(expected)
+    checking = settings.check_gradient or settings.check_theta is not None
+    reserve = min(cost * expected, 0.5 * settings.max_seconds)
+    return points, Sooner(clock, reserve + 0.2 * settings.max_seconds * checking)

@@ -14,6 +14,7 @@ def csv_response(run: dict[str, Any], names: Sequence[str]) -> Response:
     suffixes = [f"_{name}" for name in names] if len(names) > 1 else [""]
     # A user's name always follows our own prefix, so a spreadsheet never takes it for a formula.
     header = ["iteration", "loss", *(array + suffix for array in arrays for suffix in suffixes)]
+    header = _distinct(header)
     plain = all(name.isascii() and name.isidentifier() for name in header)
 
     text = io.StringIO()
@@ -29,3 +30,13 @@ def csv_response(run: dict[str, Any], names: Sequence[str]) -> Response:
         "X-Run-Status": run["status"],
     }
     return Response(body, media_type="text/csv", headers=headers)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A feature may be called `intercept`, or `scaled_x` beside `x`."""
+    taken: dict[str, None] = {}
+    for name in names:
+        while name in taken:
+            name += "_"
+        taken[name] = None
+    return list(taken)

@@ -4,6 +4,7 @@ A query string, a JSON body and a form all speak the same flat vocabulary.
 """
 
 import asyncio
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -20,16 +21,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import Message
 
-from ..data.limits import MAX_CELLS
+from ..data.limits import MAX_CELLS, MAX_ROWS
 from ..data.uploads import Uploads
 from ..notes import InputError
-from .errors import TooLarge, from_validation
+from .errors import Busy, TooLarge, from_validation
 from .settings import Settings
 from .turns import Turn
 from .values import REPEATABLE
 
 MAX_BODY = 64 * 2**20
-MAX_FORM_FIELDS = 20_000
+MAX_NAMES = 20_000  # fields of a form, or keys of a JSON body
 S = TypeVar("S", bound=Settings)
 
 
@@ -74,8 +75,11 @@ async def serve(request: Request, answer: Callable[[Call], Response]) -> Respons
 
         def work() -> Response:
             with turn:
-                values = _grouped(pairs) | _parse(_read(body, turn), request)
-                return answer(Call(request, values, _read(file, turn), turn))
+                try:
+                    values = _grouped(pairs) | _parse(_read(body, turn), request)
+                    return answer(Call(request, values, _read(file, turn), turn))
+                except MemoryError:
+                    raise Busy("request.no_memory") from None
 
         async def watch() -> None:
             try:
@@ -102,7 +106,7 @@ async def _receive(
             async for chunk in limited.stream():
                 body.write(chunk)
             return pairs, body, None
-        form = await cleanup.enter_async_context(limited.form(max_fields=MAX_FORM_FIELDS))
+        form = await cleanup.enter_async_context(limited.form(max_fields=MAX_NAMES))
     except InputError:
         raise
     except (HTTPException, ClientDisconnect, ValueError, LookupError):
@@ -146,15 +150,18 @@ def _parse(body: bytes | None, request: Request) -> dict[str, Any]:
     if not body:
         return {}
     # Every value and every row becomes an object many times its size, so count before parsing.
-    if body.count(b",") + body.count(b"[") + body.count(b"{") > MAX_CELLS * 1.1:
+    if body.count(b",") > MAX_CELLS:
         raise InputError("request.too_many_values", limit=MAX_CELLS)
+    if body.count(b"[") + body.count(b"{") > MAX_ROWS + MAX_NAMES:
+        raise InputError("request.too_many_rows", limit=MAX_ROWS)
+    if body.count(b":") > MAX_NAMES:
+        raise InputError("request.too_many_names", limit=MAX_NAMES)
+    body = body.removeprefix(BOM_UTF8)  # Windows tools write one
     form = "urlencoded" in request.headers.get("content-type", "")
     try:
         # `curl -d` calls everything a form, JSON included.
         if form and not body.lstrip().startswith(b"{"):
-            return _grouped(
-                parse_qsl(body.decode(), strict_parsing=True, max_num_fields=MAX_FORM_FIELDS)
-            )
+            return _grouped(parse_qsl(body.decode(), strict_parsing=True, max_num_fields=MAX_NAMES))
         values = from_json(body)
     except ValueError:
         values = None

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.arrays import Matrix
+from ..core.clock import Clock
 from ..core.preprocessing import powers
 from ..data.builtin import BUILT_IN
 from ..data.generate import Recipe, feature_names, generate
@@ -18,13 +19,14 @@ from .intake import Call
 from .settings import FitRequest, ReadRequest
 
 GENERATING = ("generate", "n_samples", "n_features", "noise", "true_slope", "true_intercept")
+SECONDS_PER_CELL = 8e-8  # for the passes that every fit makes, which cannot stop half way
 
 
 def load(call: Call, settings: FitRequest) -> Selection:
     """The rows to fit, with the powers that `degree` asks for."""
     data = _source(call, settings)
     m, n = data.x.shape
-    call.clock.expect(m * (n * settings.degree + 1))
+    _make_room(call.clock, m * (n * settings.degree + 1))
     if settings.target_below is not None:
         kept = data.y < settings.target_below
         if not kept.any():
@@ -49,7 +51,10 @@ def named_table(call: Call, name: str, settings: ReadRequest) -> Table:
     return table
 
 
-def rows_to_predict(rows: Matrix, width: int, degree: int) -> Matrix:
+def rows_to_predict(settings: FitRequest, width: int) -> Matrix:
+    rows, degree = settings.predict, settings.degree
+    if rows is None:
+        return np.zeros((0, width))
     width = 1 if degree > 1 else width
     if rows.shape == (width, 1) or (width == 1 and len(rows) == 1):
         rows = rows.reshape(-1, width)  # one row sent flat, or one feature's values sent as a row
@@ -57,6 +62,13 @@ def rows_to_predict(rows: Matrix, width: int, degree: int) -> Matrix:
         raise InputError("input.predict_width", "predict", count=width)
     check_size(len(rows), width * degree, "predict")
     return powers(rows, degree)
+
+
+def _make_room(clock: Clock, cells: int) -> None:
+    """Wait for a turn, and refuse a table that could not even be scaled and scored in time."""
+    clock.expect(cells)
+    if cells * SECONDS_PER_CELL > max(0.05, clock.remaining()):
+        raise InputError("input.table_too_slow", "max_seconds", cells=cells)
 
 
 def _source(call: Call, settings: FitRequest) -> Selection:
@@ -78,7 +90,7 @@ def _source(call: Call, settings: FitRequest) -> Selection:
         return _inline(settings)
     else:
         check_size(settings.n_samples, settings.n_features + 1, "n_samples")
-        call.clock.expect(settings.n_samples * (settings.n_features + 1))
+        _make_room(call.clock, settings.n_samples * (settings.n_features + 1))
         return generate(settings.part(Recipe))
     call.clock.expect(table.nbytes // 8)
     return select(table, settings.target, settings.features)

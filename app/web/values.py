@@ -12,16 +12,25 @@ from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 from pydantic_core import PydanticCustomError
 
 from ..core.arrays import Matrix, Vector
-from ..data.limits import MAX_COLUMNS
+from ..data.limits import MAX_COLUMNS, MAX_ROWS
 
 MAX_CHECKED_ROWS = 2000
+MAX_CHECKED_VALUES = 100_000
 
 
 def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+    items = value if isinstance(value, list) else [value]
+    _at_most(len(items), MAX_ROWS)
+    return items
+
+
+def _at_most(count: int, limit: int) -> None:
+    if count > limit:
+        raise PydanticCustomError("too_long", "", {"max_length": limit})
 
 
 def _cells(text: str) -> list[str]:
+    _at_most(text.count(",") + 1, MAX_ROWS)
     return [cell.strip() for cell in text.replace("−", "-").split(",")]
 
 
@@ -53,6 +62,8 @@ def _column(value: Any) -> Vector:
 def _rows(value: Any) -> Matrix:
     items = _listed(value)
     if items and isinstance(items[0], str):
+        # As text, a cell takes eight times the memory that it will as a number.
+        _at_most(sum(item.count(",") + 1 for item in items if isinstance(item, str)), MAX_ROWS)
         items = [_cells(item) if isinstance(item, str) else item for item in items]
     array = _array(items, 2)
     return array.reshape(len(array), -1)
@@ -61,11 +72,12 @@ def _rows(value: Any) -> Matrix:
 def _typed_rows(value: Any) -> list[list[float | str]]:
     """Rows in which text stays text, because its digits say how exact it is."""
     items = _listed(value)
-    if len(items) > MAX_CHECKED_ROWS:
-        raise PydanticCustomError("too_long", "", {"max_length": MAX_CHECKED_ROWS})
-    rows = [_flat(item) for item in items]
-    if any(len(row) > max(MAX_CHECKED_ROWS, MAX_COLUMNS) for row in rows):
-        raise PydanticCustomError("too_long", "", {"max_length": MAX_COLUMNS})
+    _at_most(len(items), MAX_CHECKED_ROWS)
+    rows, count = [], 0
+    for item in items:
+        rows.append(_flat(item))
+        count += len(rows[-1])
+        _at_most(count, MAX_CHECKED_VALUES)
     try:
         if all(
             math.isfinite(Decimal(cell)) and math.isfinite(float(cell)) for r in rows for cell in r
