@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -104,7 +104,10 @@ def require_fitted(estimator: object, learned: str) -> None:
 
 def number(value: Any) -> float:
     """NaN, which fails every comparison, stands for anything that is not a finite number."""
-    return float(value) if isinstance(value, Real) and abs(float(value)) < math.inf else math.nan
+    with suppress(OverflowError):
+        if isinstance(value, Real) and math.isfinite(value):
+            return float(value)
+    return math.nan
 
 
 def positive(value: float, name: str) -> float:

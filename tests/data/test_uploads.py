@@ -1,0 +1,41 @@
+from descent_lab.core.clock import Clock
+from descent_lab.data.reading import ReadOptions
+from descent_lab.data.uploads import Uploads
+
+PLAIN = ReadOptions()
+AMBIGUOUS = b"x;y\n1;1,250\n2;2,500\n3;3,750\n"
+
+
+def csv(number):
+    return f"x,y\n1,{number}\n2,5\n".encode()
+
+
+def test_an_id_stands_for_the_content_and_how_it_was_read():
+    def key(data, options=PLAIN):
+        return Uploads().add(data, options, Clock())[0]
+
+    assert key(csv(1)) == key(csv(1))
+    assert len({key(csv(1)), key(csv(2)), key(csv(1), ReadOptions(decimal="."))}) == 3
+
+
+def test_other_options_read_the_file_again_and_leave_the_first_reading_alone():
+    uploads = Uploads()
+    key, _ = uploads.add(AMBIGUOUS, ReadOptions(decimal=","), Clock())
+    assert uploads.table(key, ReadOptions(decimal="."), Clock()).columns[1].values[0] == 1250
+    assert uploads.table(key, PLAIN, Clock()).columns[1].values[0] == 1.25
+
+
+def test_the_least_recently_used_is_forgotten_first():
+    uploads = Uploads(capacity=30_000)  # room for two small tables
+    first, second = (uploads.add(csv(number), PLAIN, Clock())[0] for number in (1, 2))
+    uploads.table(first, PLAIN, Clock())
+    third, _ = uploads.add(csv(3), PLAIN, Clock())
+    kept = [uploads.table(key, PLAIN, Clock()) is not None for key in (first, second, third)]
+    assert kept == [True, False, True]
+
+
+def test_a_table_larger_than_the_cache_is_read_but_not_kept():
+    uploads = Uploads(capacity=100)
+    key, table = uploads.add(csv(1), PLAIN, Clock())
+    assert table.rows == 2
+    assert uploads.table(key, PLAIN, Clock()) is None
