@@ -74,7 +74,7 @@ def _rate(
         plain = safe if loss.curvature else 0.0
         if optimizer.betas:
             return max(8 * distance / min(steps, 400), 1e-8 * plain), True
-        # Adagrad's sum shrinks its steps as 1/√t, which is enough only where the gradient fades too.
+        # Adagrad's sum shrinks its steps as 1/√t, which is enough only if the gradient fades too.
         if loss.curvature and distance * np.sqrt(largest) < loss.steepest:
             return max(distance, 1e-10 * plain), False
         return max(distance * min(1.0, 8 / steps**0.5), 1e-10 * plain), True
