@@ -9,11 +9,14 @@ import sys
 import threading
 import webbrowser
 from importlib.metadata import version
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import ifaddr
 import uvicorn
 
+from .lessons import load_course
+from .notes import InputError
 from .web.server import create_app
 
 
@@ -23,7 +26,7 @@ def main() -> None:
     host, port = listener.getsockname()[:2]
     own = _url("127.0.0.1" if host == "0.0.0.0" else "::1" if host == "::" else host, port)
     public = options.public_url or reachable_url(host, port)
-    app = create_app(public)
+    app = create_app(public, options.lessons)
 
     print(f"Descent Lab is at {own} (Ctrl-C stops it)", flush=True)
     if public and public != own:
@@ -61,8 +64,17 @@ def _arguments() -> argparse.ArgumentParser:
     add("--port", type=int, default=8000, help="0 takes any free port (default: %(default)s)")
     add("--no-browser", action="store_true", help="do not open the browser")
     add("--public-url", type=_public_url, help="the address to share, behind Docker or a proxy")
+    add("--lessons", type=_lesson_folder, metavar="FOLDER", help="your own lessons, as TOML files")
     add("--version", action="version", version=f"descent-lab {version('descent-lab')}")
     return parser
+
+
+def _lesson_folder(text: str) -> Path:
+    try:
+        load_course(Path(text))
+    except (InputError, OSError) as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return Path(text)
 
 
 def _public_url(text: str) -> str:

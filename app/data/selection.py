@@ -64,6 +64,12 @@ def select(table: Table, target: str | None, features: Sequence[str] | None) -> 
     return Selection(x, _values(output)[complete], names, output.name, skipped, tuple(warnings))
 
 
+def usual_columns(table: Table) -> tuple[str, list[str]]:
+    """The target and the features that `select` takes when none is named."""
+    target = _default_target(table, [])
+    return target.name, [column.name for column in _default_features(table, target)[0]]
+
+
 class _Names:
     """Finds a column by its exact name, or else whatever the case and the spacing."""
 

@@ -8,7 +8,9 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..data.builtin import BUILT_IN
+from ..lessons.timings import TIMINGS
 from ..locales import LANGUAGES, catalogue, say
+from . import scenes
 from .api import list_functions
 from .assets import vendor_url
 from .settings import FitRequest, TrajectoryRequest
@@ -41,12 +43,20 @@ def regression(request: Request) -> str:
     return render(request, "fit", _schema(FitRequest))
 
 
+@router.get("/lessons")
+def lessons(request: Request) -> str:
+    timing = request.query_params.get("timing")
+    if timing in TIMINGS:
+        return render(request, "speed", {}, timing=timing)
+    return render(request, "lessons", {}, contents=scenes.contents(request, language(request)))
+
+
 @router.get("/docs")
 def docs(request: Request) -> str:
     return render(request, "docs", {})
 
 
-def render(request: Request, page: str, schema: dict[str, Any]) -> str:
+def render(request: Request, page: str, schema: dict[str, Any], **more: Any) -> str:
     lang = language(request)
     data = {
         "words": {
@@ -64,6 +74,8 @@ def render(request: Request, page: str, schema: dict[str, Any]) -> str:
         data=data,
         present=request.query_params.get("present") == "1",
         vendor_url=vendor_url,
+        scene=scenes.current(request, lang),
+        **more,
     )
 
 

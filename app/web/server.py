@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
+from pathlib import Path
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
@@ -21,8 +22,8 @@ from .views import routes
 CONTENT_POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:"
 
 
-def create_app(public_url: str | None = None) -> FastAPI:
-    """`public_url` is where other machines reach this one, if they can."""
+def create_app(public_url: str | None = None, lessons: Path | None = None) -> FastAPI:
+    """`public_url` is where other machines reach this one, if they can; `lessons` adds to ours."""
     app = FastAPI(
         title="Descent Lab",
         summary="Gradient descent, with every iteration's θ and loss.",
@@ -34,6 +35,7 @@ def create_app(public_url: str | None = None) -> FastAPI:
     app.state.uploads = Uploads()
     app.state.queue = Queue()
     app.state.public_url = public_url
+    app.state.lessons = lessons
     for router in (api.router, routes.router, pages.router, assets.router):
         app.include_router(router)
     app.mount("/static", assets.OwnFiles())

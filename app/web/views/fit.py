@@ -13,7 +13,7 @@ from ...core.clock import Clock
 from ...core.metrics import variance
 from ...core.preprocessing import Space, powers
 from ...core.regression import Fit, Split
-from ...data.selection import Selection
+from ...data.selection import Selection, usual_columns
 from ...notes import InputError
 from .. import answers, sources
 from ..api import describe_table
@@ -41,12 +41,14 @@ def table_view(call: Call) -> Response:
     table = sources.named_table(call, settings.dataset, settings)
     preview = {"preview": table.preview, "lines": table.lines[: len(table.preview)]}
     doubts = sorted({column.doubt for column in table.columns if column.doubt})
-    extra = {"sheet": table.sheet, "doubts": doubts}
+    target, features = usual_columns(table)
+    usual = {"target": target, "features": features}
+    extra = {"sheet": table.sheet, "doubts": doubts, "usual": usual}
     return respond(describe_table(table, settings.lang) | preview | extra)
 
 
 def fit_view(call: Call) -> Response:
-    view, clock = call.settings(FitView), call.clock
+    view, clock = FitView.of(call), call.clock
     # The runs share their data, so the first one names it.
     first = call.settings(FitRequest, {**view.runs[0], "lang": view.lang})
     data = sources.load(call, first)

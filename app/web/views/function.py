@@ -36,7 +36,7 @@ class FunctionView(ViewRequest):
 
 
 def function_view(call: Call) -> Response:
-    view = call.settings(FunctionView)
+    view = FunctionView.of(call)
     done = each_run(
         call, view, TrajectoryRequest, lambda each: (each, *run_function(each, call.clock))
     )

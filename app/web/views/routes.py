@@ -7,6 +7,7 @@ from .fit import fit_view, table_view
 from .function import function_view, start_view
 from .rates import four_rates_view, optimizers_view, sweep_view
 from .share import share_view
+from .timing import timing_view
 
 VIEWS = {
     "function": function_view,
@@ -17,6 +18,7 @@ VIEWS = {
     "fit": fit_view,
     "table": table_view,
     "share": share_view,
+    "timing": timing_view,
 }
 
 router = APIRouter(prefix="/view", include_in_schema=False)

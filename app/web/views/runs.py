@@ -1,17 +1,18 @@
 """What every page needs of a run, beyond the API's answer."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from fastapi import Response
-from pydantic import Field
+from pydantic import Field, ValidationError
 from pydantic_core import to_json
 
 from ...core import checks, explain
 from ...core.clock import Clock
 from ...core.optimizers import Memory
 from ..answers import Outcome
+from ..errors import from_validation
 from ..intake import Call
 from ..settings import RunRequest, Settings
 
@@ -24,6 +25,14 @@ T = TypeVar("T")
 class ViewRequest(Settings):
     runs: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_RUNS)
     have: list[str] = Field([], max_length=10)  # keys of landscapes that need not be sent again
+
+    @classmethod
+    def of(cls, call: Call) -> Self:
+        """Pages send JSON, whose lists need none of the care that a query's repeated names do."""
+        try:
+            return cls.model_validate(call.values)
+        except ValidationError as error:
+            raise from_validation(error, cls.model_fields) from None
 
 
 def each_run(call: Call, view: ViewRequest, model: type[R], act: Callable[[R], T]) -> list[T]:

@@ -1,0 +1,85 @@
+"""Lessons as the pages show them: typeset, and linked from each scene to the next."""
+
+import re
+from functools import cache
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from fastapi import Request
+from latex2mathml.converter import convert
+from markupsafe import Markup
+
+from ..lessons import Stop, in_language, load_course
+
+# $…$ is a formula in LaTeX, and {…} a figure that the page fills in from the run.
+MARK = re.compile(r"\$(?P<formula>[^$]+)\$|\{(?P<figure>[\w.:-]+)\}")
+
+
+def current(request: Request, lang: str) -> dict[str, Any] | None:
+    """The scene that the link names, if there is one."""
+    if (key := request.query_params.get("scene")) is None:
+        return None
+    course = _course(request)
+    links = ["/lessons", *map(link_to, course), "/lessons"]
+    for place, stop in enumerate(course):
+        if stop.key == key:
+            return {
+                "lesson": in_language(stop.lesson.title, lang),
+                "question": typeset(in_language(stop.scene.question, lang)),
+                "explanation": typeset(in_language(stop.scene.explanation, lang)),
+                "number": stop.number,
+                "count": len(stop.lesson.scene),
+                "previous": links[place],
+                "next": links[place + 2],
+            }
+    return None
+
+
+def contents(request: Request, lang: str) -> list[dict[str, Any]]:
+    lessons: list[dict[str, Any]] = []
+    for stop in _course(request):
+        if stop.number == 1:
+            lessons.append({"title": in_language(stop.lesson.title, lang), "scenes": []})
+        name = in_language(stop.scene.title or stop.scene.question, lang)
+        lessons[-1]["scenes"].append({"title": typeset(name), "link": link_to(stop)})
+    return lessons
+
+
+def link_to(stop: Stop) -> str:
+    path, _, query = stop.scene.link.partition("?")
+    pairs = [pair for pair in parse_qsl(query, keep_blank_values=True) if pair[0] != "scene"]
+    return f"{path}?{urlencode([('scene', stop.key), *pairs], safe=',')}"
+
+
+def typeset(text: str) -> Markup:
+    html, done = Markup(), 0
+    for mark in MARK.finditer(text):
+        html += text[done : mark.start()]
+        if mark["figure"]:
+            html += Markup('<span data-figure="{}">…</span>').format(mark["figure"])
+        else:
+            html += _formula(mark["formula"])
+        done = mark.end()
+    return html + text[done:]
+
+
+def _formula(latex: str) -> Markup:
+    """MathML, or the source itself if it cannot be read or would smuggle in markup."""
+    try:
+        mathml = convert(latex)
+    except Exception:  # the converter's errors share no base class
+        mathml = None
+    if mathml is None or re.search(r"</?(?!/|m[a-z]+[ />])|href=", mathml):
+        return Markup("<code>{}</code>").format(latex)
+    return Markup(mathml)
+
+
+def _course(request: Request) -> list[Stop]:
+    """A teacher's folder is read for every page, so that an edit shows on reload."""
+    folder = request.app.state.lessons
+    return _built_in() if folder is None else load_course(folder)
+
+
+@cache
+def _built_in() -> list[Stop]:
+    return load_course()

@@ -1,0 +1,105 @@
+/** Finding and making elements. Text always goes in as text, never as markup. */
+
+/**
+ * @template {HTMLElement} [T=HTMLInputElement]
+ * @param {string} selector
+ * @param {ParentNode} [root]
+ * @returns {T}
+ */
+export function find(selector, root = document) {
+  const found = root.querySelector(selector);
+  if (!found) throw new Error(`The page has no ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} [root]
+ */
+export function findAll(selector, root = document) {
+  return /** @type {HTMLInputElement[]} */ ([...root.querySelectorAll(selector)]);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} text
+ * @param {() => unknown} act
+ * @param {Record<string, string>} [attributes]
+ */
+export function button(text, act, attributes = {}) {
+  const element = make("button", attributes, text);
+  element.addEventListener("click", act);
+  return element;
+}
+
+/**
+ * Set an element's text only if it differs, which spares the browser a layout.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Mark which button of a switch is on.
+ * @param {ParentNode} group
+ * @param {string} value
+ */
+export function press(group, value) {
+  for (const each of findAll("button", group)) {
+    each.setAttribute("aria-pressed", String(each.value === value));
+  }
+}
+
+/**
+ * Act on what is typed once the typing pauses, or at once on Enter or leaving the box.
+ * @param {HTMLElement} box
+ * @param {() => unknown} act
+ */
+export function onTyped(box, act) {
+  let timer = 0;
+  const now = () => {
+    if (!timer) return;
+    clearTimeout(timer);
+    timer = 0;
+    act();
+  };
+  box.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(now, 400);
+  });
+  box.addEventListener("change", now);
+}
+
+/**
+ * Put a value in a box, unless someone is typing there.
+ * @param {HTMLInputElement} box
+ * @param {string} value
+ */
+export function fill(box, value) {
+  if (box !== document.activeElement && box.value !== value) box.value = value;
+}
+
+/**
+ * Show the elements whose `data-when` flag is set, and hide the others.
+ * @param {Record<string, unknown>} flags  A flag that is not named here is left as it is.
+ */
+export function applyFlags(flags) {
+  for (const element of findAll("[data-when]")) {
+    const flag = element.dataset.when ?? "";
+    if (flag in flags && element.hidden !== !flags[flag]) element.hidden = !flags[flag];
+  }
+}

@@ -1,0 +1,89 @@
+/** Numbers as people read them: a true minus sign, and about four significant digits. */
+
+/** @param {string} text */
+const typeset = (text) => text.replace("e+", "e").replaceAll("-", "−");
+const grouped = new Intl.NumberFormat("en-US");
+
+/** @param {number} value */
+export const count = (value) => grouped.format(value);
+
+/**
+ * With its trailing zeros, so that a changing number keeps its width.
+ * @param {number | null | undefined} value
+ */
+export function steady(value, digits = 4) {
+  if (typeof value !== "number" || !Number.isFinite(value)) return "–";
+  const size = Math.abs(value);
+  if (size >= 1e6 || (size < 1e-3 && size > 0)) return typeset(value.toExponential(digits - 2));
+  return typeset(size >= 10 ** digits - 0.5 ? value.toFixed(0) : value.toPrecision(digits));
+}
+
+/**
+ * Without trailing zeros, for a number that stands still.
+ * @param {number} value
+ */
+export function short(value, digits = 4) {
+  return typeset(plain(value, digits));
+}
+
+/**
+ * As it would be typed into a box or a link.
+ * @param {number} value
+ */
+export function plain(value, digits = 4) {
+  const rounded = Number(value.toPrecision(digits));
+  const size = Math.abs(rounded);
+  const extreme = size >= 1e7 || (size < 1e-4 && size > 0);
+  return extreme ? rounded.toExponential().replace("e+", "e") : String(rounded);
+}
+
+/**
+ * A format with the same decimals all down a column whose numbers are about this size.
+ * @param {number} size
+ * @returns {(value: number) => string}
+ */
+export function columnFormat(size, digits = 5) {
+  const decimals = digits - 1 - Math.floor(Math.log10(size || 1));
+  return (value) => {
+    const inUnits = Math.abs(value) * 10 ** decimals;
+    const fits = value === 0 || (inUnits >= 1 && inUnits < 10 ** (digits + 1));
+    if (typeof value !== "number" || !fits || decimals > 6 || decimals < 0) {
+      return steady(value, fits ? digits : 3);
+    }
+    return typeset(value.toFixed(decimals));
+  };
+}
+
+/**
+ * A value rounded to what a click can tell apart across this span.
+ * @param {number} value
+ * @param {import("./types.js").Span} span
+ */
+export function clicked(value, [low, high]) {
+  const unit = 10 ** Math.floor(Math.log10((high - low) / 200));
+  return Number((Math.round(value / unit) * unit).toPrecision(15));
+}
+
+/**
+ * The least and the greatest of the finite values.
+ * @param {Iterable<number | null>} values
+ * @returns {import("./types.js").Span}
+ */
+export function extent(values) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value === null || !Number.isFinite(value)) continue;
+    low = Math.min(low, value);
+    high = Math.max(high, value);
+  }
+  return low <= high ? [low, high] : [0, 1];
+}
+
+/**
+ * @param {import("./types.js").Span} span
+ * @returns {import("./types.js").Span}
+ */
+export function padded([low, high], share = 0.07) {
+  const margin = (high - low) * share || Math.abs(high) * 0.1 || 1;
+  return [low - margin, high + margin];
+}

@@ -1,0 +1,7 @@
+/** The list of lessons. A clicker starts the first. */
+
+import { find } from "../dom.js";
+import { go, onKey, presenting, startHeader } from "../shell/header.js";
+
+startHeader();
+onKey({ PageDown: () => go(find("main a").getAttribute("href") ?? "") }, presenting);

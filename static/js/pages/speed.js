@@ -1,0 +1,93 @@
+/** The speed lesson: two ways to the same answer, timed on the machine that serves this page. */
+
+import { view } from "../api.js";
+import { button, find, write } from "../dom.js";
+import { count, extent, short } from "../numbers.js";
+import { arrange, PlotPanel, revealed } from "../panels/panel.js";
+import { lineTrace } from "../plot/plot.js";
+import { runStyle } from "../plot/theme.js";
+import { showBusy } from "../shell/busy.js";
+import { clearErrors, showError } from "../shell/errors.js";
+import { startHeader } from "../shell/header.js";
+import { fillFigures, inScene, startScene } from "../shell/scene.js";
+import { say } from "../words.js";
+
+/** @import { Point, Span } from "../types.js" */
+/** @typedef {{size: number, seconds: Span, winner: string, ratio: number}} Result */
+
+const { timing } = find("#main").dataset;
+const panel = new PlotPanel(say(`page.timing.${timing}.title`));
+const sizeName = say(`page.timing.${timing}.size`);
+/** @type {{names: string[], results: Result[]} | null} */
+let race = null;
+let measuring = false;
+
+function draw() {
+  const { names = [], results = [] } = (revealed() && race) || {};
+  const sizes = results.map(({ size }) => size);
+  const lines = names.map((_, k) => results.map(({ seconds }) => seconds[k]));
+  /** @type {(values: number[], usual: Span, room: number) => Span} */
+  const span = (values, usual, room) => {
+    const [low, high] = values.length ? extent(values) : usual;
+    return [low / room, high * room];
+  };
+  const figure = () => ({
+    traces: lines.map((seconds, k) => lineTrace(sizes, seconds, runStyle(2 * k).color, 3)),
+    x: {
+      range: span(sizes, timing === "features" ? [10, 2000] : [1e3, 1e6], 1.3),
+      title: sizeName,
+      log: true,
+    },
+    y: { range: span(lines.flat(), [1e-4, 1], 3), title: say("page.timing.seconds"), log: true },
+  });
+  panel.numbers = () => ({
+    head: [sizeName, ...names],
+    rows: results.map(({ size, seconds }) => [count(size), ...seconds]),
+  });
+  panel.plot.draw(String(lines), figure, (pen) => {
+    lines.forEach((seconds, k) => {
+      const style = runStyle(2 * k);
+      const points = sizes.map((size, i) => /** @type {Point} */ ([size, seconds[i]]));
+      for (const point of points) pen.marker(point, style);
+      const last = points[points.length - 1];
+      const slower = last[1] >= (lines[1 - k].at(-1) ?? 0);
+      pen.label(`${names[k]}: ${short(last[1], 2)} s`, pen.pixel(last), style.color, [
+        -1.5,
+        slower ? -1.5 : 4,
+      ]);
+    });
+  });
+}
+
+async function measure() {
+  if (measuring) return;
+  measuring = true;
+  document.body.dataset.busy = "true";
+  const request = new AbortController();
+  const busy = showBusy(say("page.timing.measuring"), () => request.abort());
+  try {
+    race = await view("timing", { timing, max_seconds: 30 }, request.signal);
+    clearErrors();
+    fillFigures([race ?? {}]);
+    draw();
+    write(find("#verdict"), document.querySelector("#answer")?.textContent ?? "");
+  } catch (error) {
+    showError(error, measure);
+  } finally {
+    busy.done();
+    measuring = false;
+    document.body.dataset.busy = "false";
+  }
+}
+
+panel.tools.append(button(say("page.timing.again"), measure, { class: "spoiler" }));
+arrange(find("#main"), [panel]);
+startHeader(draw);
+document.body.dataset.busy = "false";
+if (inScene)
+  startScene({
+    ready: () => !measuring,
+    start: () => (revealed() && !race ? measure() : draw()),
+    finish: () => false,
+  });
+else measure();

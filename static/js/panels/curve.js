@@ -1,0 +1,159 @@
+/** A function of one variable, and a ball rolling down it. */
+
+import { extent, padded, short, steady } from "../numbers.js";
+import { STAR } from "../plot/pen.js";
+import { lineTrace } from "../plot/plot.js";
+import { rowAt } from "../timeline.js";
+import { say } from "../words.js";
+import { PlotPanel, revealed } from "./panel.js";
+import { markMinima, paintBasins, paintSwarm, swarmTracks } from "./swarm.js";
+
+/** @import { Pen } from "../plot/pen.js" */
+/** @import { FunctionView, Point, Run, Span, Style, Track } from "../types.js" */
+
+export class CurvePanel extends PlotPanel {
+  show = /** @param {number} _ */ (_) => {};
+
+  /**
+   * @param {FunctionView} view
+   * @param {Run} run
+   * @param {Style} style
+   * @param {boolean} detailed  With the tangent, the next step, and any checks.
+   */
+  draw(view, run, style, detailed) {
+    const { landscape: land, restarts } = view;
+    const [name] = view.variables;
+    const points = run.theta.map(([x], i) => /** @type {Point} */ ([x, run.loss[i]]));
+    const track = { times: run.iteration, points, style };
+    const first = view.runs.map((each) => each.loss[0]);
+    const holds = first.every((loss) => loss >= land.y_range[0] && loss <= land.y_range[1]);
+    const heights = holds ? land.y_range : padded(extent([...land.y_range, ...first]));
+    this.numbers = () => ({
+      head: [say("page.axis.step"), name, "J"],
+      rows: points.map((point, i) => [run.iteration[i], ...point]),
+    });
+
+    const figure = () => ({
+      traces: [lineTrace(land.x, land.y, "text")],
+      x: { range: land.window[0], title: name },
+      y: { range: heights, title: detailed ? `J(${name})` : "" },
+    });
+    const minima = land.minima.map(([x], i) => /** @type {Point} */ ([x, land.values[i]]));
+    this.plot.draw(`${land.key} ${heights}`, figure, (pen) => {
+      if (!revealed()) return;
+      if (restarts) {
+        paintBasins(pen, restarts);
+        markMinima(pen, minima, restarts);
+        return;
+      }
+      if (minima.length) pen.marker(minima[0], { color: "text", shape: STAR });
+      if (run.status !== "diverged") pen.lines([points], style.color, { alpha: 0.2 });
+      paintSecants(pen, run);
+      const own = run.student?.map(
+        ([x]) => /** @type {Point} */ ([x, heightAt(land.x, land.y, x)]),
+      );
+      if (own) paintStudent(pen, own);
+    });
+
+    const swarm = restarts && swarmTracks(restarts);
+    this.show = (time) =>
+      this.plot.paint((pen) => {
+        if (swarm) paintSwarm(pen, swarm, time);
+        else paintBall(pen, run, track, time, detailed && name);
+      });
+  }
+}
+
+/**
+ * A student's own path, dashed.
+ * @param {Pen} pen
+ * @param {Point[]} points
+ */
+export function paintStudent(pen, points) {
+  const style = { color: "run4", shape: 2 };
+  const finite = points.filter((point) => point.every(Number.isFinite));
+  pen.lines([finite], style.color, { dash: [6, 4] });
+  for (const point of finite.slice(0, 50)) pen.marker(point, style, { size: 4.5, hollow: true });
+  const seen = finite.slice(0, 4).filter((point) => pen.inside(pen.pixel(point)));
+  if (seen.length)
+    pen.label(say("page.check.yours"), pen.pixel(seen[seen.length - 1]), style.color);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Run} run
+ * @param {Track} track
+ * @param {number} time
+ * @param {string | false} name  Of the variable, if details are wanted.
+ */
+function paintBall(pen, run, track, time, name) {
+  const row = rowAt(track.times, time);
+  const [from, next] = [track.points[row], track.points[row + 1]];
+  const [slope] = run.gradient[row];
+  const inSight = pen.inside(pen.pixel(from));
+  const tangent = name && inSight ? through(pen, from, slope, 95) : null;
+  if (tangent) pen.lines([tangent], "run3", { width: 3 });
+  const here = pen.trail(track, time);
+  const apart = next && distance(pen.pixel(next), pen.pixel(from)) > 14 * pen.unit;
+  const aiming = tangent && apart && revealed() && track.times[row + 1] === track.times[row] + 1;
+  if (aiming) pen.marker(next, track.style, { hollow: true });
+  const shown = pen.ball(here, track.style, name ? 8.5 : 7.5);
+  if (!pen.inside(pen.pixel(here))) {
+    pen.label(`${name || "θ"} = ${short(from[0], 3)}`, shown, track.style.color, [1, 1]);
+  }
+  if (!tangent) return;
+  const downhill = slope < 0 ? 1 : -1;
+  pen.label(`${say("page.slope")} ${steady(slope, 3)}`, shown, "slope", [-1.5 * downhill, 1.5]);
+  if (aiming && pen.inside(pen.pixel(next))) {
+    pen.label(say("page.next"), pen.pixel(next), track.style.color, [downhill, -1]);
+  }
+}
+
+/**
+ * The chords whose slopes the gradient check takes, which close in on the tangent.
+ * @param {Pen} pen
+ * @param {Run} run
+ */
+function paintSecants(pen, { differences = [], theta: [[start]] }) {
+  const style = { color: "run5", shape: 0 };
+  for (const { h, ends } of differences.slice(0, 2)) {
+    if (!ends.every(Number.isFinite)) continue;
+    /** @type {Point[]} */
+    const chord = [
+      [start - h, ends[0]],
+      [start + h, ends[1]],
+    ];
+    pen.lines([chord], style.color, { dash: [6, 4] });
+    for (const end of chord) pen.marker(end, style, { size: 4 });
+    const seen = chord.find((end) => pen.inside(pen.pixel(end)));
+    if (seen) pen.label(`h = ${h}`, pen.pixel(seen), style.color, [1.5, -1]);
+  }
+}
+
+/**
+ * A stretch of the line with this slope, of a given length on the screen.
+ * @param {Pen} pen
+ * @param {Point} point
+ * @param {number} slope
+ * @param {number} pixels  To each side.
+ * @returns {Point[]}
+ */
+function through(pen, [x, y], slope, pixels) {
+  const { box, x: xs, y: ys } = pen.frame;
+  /** @type {(size: number, span: Span) => number} */
+  const scale = (size, [low, high]) => size / (high - low);
+  const run = (pixels * pen.unit) / Math.hypot(scale(box.width, xs), slope * scale(box.height, ys));
+  return [
+    [x - run, y - slope * run],
+    [x + run, y + slope * run],
+  ];
+}
+
+/** @type {(xs: number[], ys: number[], x: number) => number} */
+function heightAt(xs, ys, x) {
+  const i = Math.min(rowAt(xs, x), xs.length - 2);
+  return ys[i] + ((ys[i + 1] - ys[i]) * (x - xs[i])) / (xs[i + 1] - xs[i]);
+}
+
+/** @type {(a: Point, b: Point) => number} */
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);

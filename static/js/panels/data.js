@@ -1,0 +1,252 @@
+/** The data and the model: a line or curve for one feature, predicted against actual for more. */
+
+import { make, write } from "../dom.js";
+import { count, extent, padded, steady } from "../numbers.js";
+import { color, theme } from "../plot/theme.js";
+import { glide, rowAt } from "../timeline.js";
+import { say } from "../words.js";
+import { PlotPanel, revealed } from "./panel.js";
+
+/** @import { Pen } from "../plot/pen.js" */
+/** @import { FitRun, FitView, Point, Span, Style } from "../types.js" */
+/** @typedef {{run: FitRun, times: number[], style: Style, label?: string}} Runner */
+
+const MOST_RESIDUALS = 250;
+
+export class DataPanel extends PlotPanel {
+  show = /** @param {number} _ */ (_) => {};
+  equation = make("span", { class: "equation", id: "equation" });
+  /** @type {Point[]} The points as drawn, for one feature. */
+  points = [];
+  /** @type {number[]} The chosen run's θ, as last shown. */
+  theta = [];
+  /** @type {Span[]} */
+  ranges = [];
+  /** @type {Point | null} A point that is being dragged. */
+  held = null;
+  frozen = false; // axes hold still under a drag
+
+  constructor() {
+    super();
+    this.element.id = "data";
+    this.tools.append(this.equation);
+  }
+
+  /**
+   * @param {FitView} view
+   * @param {Runner[]} runners
+   * @param {number} chosen
+   * @param {string} residuals  "sticks", "squares" or "none".
+   */
+  draw(view, runners, chosen, residuals) {
+    const { x, y, test } = view.points;
+    const single = view.features.length === view.degree;
+    this.title.textContent = say(
+      `page.panel.${single ? (view.degree > 1 ? "data_curve" : "data") : "predicted"}`,
+    );
+    const sampled =
+      y.length < view.rows &&
+      say("page.sampled", { shown: count(y.length), rows: count(view.rows) });
+    this.note.textContent = [test.includes(true) && say("page.test_points"), sampled]
+      .filter(Boolean)
+      .join(" ");
+    this.points = single ? y.map((value, i) => [x[i][0], value]) : [];
+    const features = view.features.slice(0, single ? 1 : 12);
+    this.numbers = () => ({
+      head: ["#", ...features, view.target],
+      rows: y.map((value, i) => [
+        `${i + 1}${test[i] ? " ◇" : ""}`,
+        ...x[i].slice(0, features.length),
+        value,
+      ]),
+    });
+    const paint = single
+      ? this.#drawLine(view, runners, chosen, residuals)
+      : this.#drawPredicted(view, runners, chosen);
+    const { run, times } = runners[chosen];
+    const secret = run.status === "solved" && !revealed();
+    this.equation.hidden = view.features.length > 1;
+    this.equation.style.color = `color-mix(in srgb, var(--${runners[chosen].style.color}) 85%, var(--text))`;
+    this.show = (time) => {
+      this.theta = glide(times, run.theta, time);
+      const [intercept, slope] = run.theta[rowAt(times, time)];
+      const [a, b] = [intercept, Math.abs(slope)].map((value) => steady(value, 5));
+      const name = view.features[0].length > 12 ? "x" : view.features[0];
+      write(this.equation, secret ? "ŷ = ?" : `ŷ = ${a} ${slope < 0 ? "−" : "+"} ${b}·${name}`);
+      this.plot.paint((pen) => secret || paint(pen, time));
+    };
+  }
+
+  /**
+   * @param {FitView} view
+   * @param {Runner[]} runners
+   * @param {number} chosen
+   * @param {string} residuals
+   * @returns {(pen: Pen, time: number) => void}
+   */
+  #drawLine(view, runners, chosen, residuals) {
+    const { points } = this;
+    const { test } = view.points;
+    if (!this.frozen)
+      this.ranges = [0, 1].map((j) =>
+        padded(extent(points.map((point) => point[j])), j ? 0.16 : 0.07),
+      );
+    const [x, y] = [view.features[0], view.target].map((title, j) => ({
+      title,
+      range: this.ranges[j],
+    }));
+    const size = (points.length > 300 ? 5 : points.length > 80 ? 6.5 : 9) * theme().unit;
+    const traces = () =>
+      [false, true].map((held) => {
+        const some = points.filter((_, i) => test[i] === held);
+        const marker = held
+          ? {
+              symbol: "diamond-open",
+              color: color("run5"),
+              size,
+              line: { width: 1.6 * theme().unit },
+            }
+          : { color: color("quiet"), size, opacity: points.length > 300 ? 0.6 : 0.9 };
+        return {
+          type: "scatter",
+          mode: "markers",
+          x: some.map(([u]) => u),
+          y: some.map(([, v]) => v),
+          marker,
+          hoverinfo: "x+y",
+        };
+      });
+    const { exact, status } = runners[chosen].run;
+    this.plot.draw(
+      JSON.stringify([points, test, x, y]),
+      () => ({ traces: traces(), x, y }),
+      (pen) => {
+        if (!exact || !revealed() || (status === "solved" && runners.length === 1)) return;
+        const line = modelLine(pen, [exact.intercept, ...exact.coefficients]);
+        pen.lines([line], "text", { dash: [7, 6], width: 1.6 });
+        const at = line.findLast((point) => pen.inside(pen.pixel(point)));
+        if (at) pen.label(say("page.exact_line"), pen.pixel(at), "text", [-2, -1]);
+      },
+    );
+
+    const measured = points.filter((_, i) => i % Math.ceil(points.length / MOST_RESIDUALS) === 0);
+    return (pen, time) => {
+      if (residuals !== "none") paintResiduals(pen, measured, this.theta, residuals === "squares");
+      runners.forEach(({ run, times, style, label }, k) => {
+        const line = modelLine(pen, glide(times, run.theta, time));
+        pen.lines([line], style.color, { width: k === chosen ? 4 : 2.5 });
+        const seen = line.filter((point) => pen.inside(pen.pixel(point)));
+        const at = seen[Math.floor(seen.length * (0.15 + 0.25 * k))];
+        const shown = at
+          ? pen.pixel(at)
+          : pen.ball(line[Math.floor(line.length * (0.3 + 0.2 * k))], style);
+        if (label || !at)
+          pen.label(label ?? say("page.line_gone"), shown, style.color, [1, at ? 1 : 0]);
+      });
+      const { run, times, style } = runners[chosen];
+      for (const i of run.lit?.[rowAt(times, time)] ?? [])
+        pen.marker(points[i], style, { size: 6 });
+      if (this.held) pen.marker(this.held, { color: "text", shape: 0 });
+    };
+  }
+
+  /**
+   * @param {FitView} view
+   * @param {Runner[]} runners
+   * @param {number} chosen
+   * @returns {(pen: Pen, time: number) => void}
+   */
+  #drawPredicted({ points: { x, y, test }, target }, runners, chosen) {
+    const range = padded(extent(y), 0.15);
+    const axes = {
+      x: { range, title: say("page.axis.actual", { target }) },
+      y: { range, title: say("page.axis.predicted") },
+    };
+    // Plotly shows axes only under a trace.
+    const traces = [{ type: "scatter", x: [], y: [] }];
+    this.plot.draw(
+      JSON.stringify(axes),
+      () => ({ traces, ...axes }),
+      (pen) => {
+        pen.lines(
+          [
+            [
+              [range[0], range[0]],
+              [range[1], range[1]],
+            ],
+          ],
+          "text",
+          { dash: [7, 6], width: 1.6 },
+        );
+        pen.label(say("page.perfect"), pen.pixel([range[1], range[1]]), "text", [-4, 0.5]);
+      },
+    );
+    const { run, times, style } = runners[chosen];
+    return (pen, time) => {
+      const [intercept, ...slopes] = this.theta;
+      const lit = new Set(run.lit?.[rowAt(times, time)]);
+      /** @type {Point[]} */
+      const dots = x.map((row, i) => [
+        y[i],
+        row.reduce((sum, value, j) => sum + value * slopes[j], intercept),
+      ]);
+      const radius = 2.2 * pen.unit;
+      const squares = dots.filter((_, i) => !test[i]).map((dot) => pen.pixel(dot));
+      pen.patches(
+        squares.map(([u, v]) => [
+          [u - radius, v - radius],
+          [u + radius, v + radius],
+        ]),
+        style.color,
+        0.55,
+      );
+      dots.forEach((dot, i) => {
+        if (test[i]) pen.marker(dot, { color: "run5", shape: 2 }, { size: 3, hollow: true });
+        if (lit.has(i)) pen.marker(dot, { color: "text", shape: 0 }, { size: 5 });
+      });
+      const middle = dots[dots.length >> 1];
+      if (!dots.some((dot) => pen.inside(pen.pixel(dot)))) pen.ball(middle, style);
+    };
+  }
+}
+
+/**
+ * θ₀ + θ₁x + θ₂x² + …
+ * @param {number[]} theta
+ * @param {number} x
+ */
+export function modelAt(theta, x) {
+  return theta.reduceRight((sum, coefficient) => sum * x + coefficient, 0);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {number[]} theta
+ * @returns {Point[]}
+ */
+function modelLine(pen, theta) {
+  const [low, high] = pen.frame.x;
+  const pieces = theta.length > 2 ? 160 : 24;
+  return Array.from({ length: pieces + 1 }, (_, i) => {
+    const x = low + ((high - low) * i) / pieces;
+    return [x, modelAt(theta, x)];
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Point[]} points
+ * @param {number[]} theta
+ * @param {boolean} asSquares
+ */
+function paintResiduals(pen, points, theta, asSquares) {
+  const patches = points.map(([x, y]) => {
+    const [[u, v], [, onLine]] = [pen.pixel([x, y]), pen.pixel([x, modelAt(theta, x)])];
+    const [before, after] = asSquares ? [0, v - onLine] : [0.7 * pen.unit, 0.7 * pen.unit];
+    return /** @type {[Point, Point]} */ ([
+      [u - before, v],
+      [u + after, onLine],
+    ]);
+  });
+  pen.patches(patches, "run3", asSquares ? 0.14 : points.length > 100 ? 0.3 : 0.5);
+}

@@ -1,0 +1,101 @@
+/** The hand on the data panel: drag, add or remove a point, or drag the line itself. */
+
+import { clicked } from "../numbers.js";
+import { modelAt } from "./data.js";
+
+/** @import { Point } from "../types.js" */
+/** @import { DataPanel } from "./data.js" */
+/**
+ * @typedef {object} Hands
+ * @property {() => {points: boolean, line: boolean}} allowed
+ * @property {(points: Point[]) => void} onPoints
+ * @property {(start: number[]) => void} onLine
+ * @property {() => void} onRelease
+ */
+
+/**
+ * @param {DataPanel} panel
+ * @param {Hands} hands
+ */
+export function attachHandles(panel, { allowed, onPoints, onLine, onRelease }) {
+  const { plot } = panel;
+  plot.zoomable = false;
+
+  /** @param {PointerEvent} event */
+  const under = (event) => {
+    const place = plot.locate(event);
+    const pen = plot.pen();
+    const reach = (event.pointerType === "touch" ? 18 : 9) * pen.unit;
+    /** @param {Point} point */
+    const away = (point) => Math.hypot(...pen.pixel(point).map((at, j) => at - place.pixel[j]));
+    const distances = allowed().points ? panel.points.map(away) : [];
+    const nearest = Math.min(...distances);
+    const index = nearest < reach ? distances.indexOf(nearest) : -1;
+    const onTheLine =
+      allowed().line && away([place.point[0], modelAt(panel.theta, place.point[0])]) < 1.3 * reach;
+    return { ...place, index, onTheLine: index < 0 && onTheLine };
+  };
+
+  /**
+   * Held by its middle, the line slides; held by an end, it turns about the other.
+   * @param {Point} grip
+   * @param {import("../types.js").Span} span
+   */
+  const lineMover = ([x], [low, high]) => {
+    const [theta, share] = [panel.theta, (x - low) / (high - low)];
+    const pivot = low + (high - low) * (share < 0.5 ? 0.9 : 0.1);
+    const turns = Math.abs(share - 0.5) > 1 / 6;
+    return /** @param {Point} to */ ([, y]) => {
+      const slope = turns ? (y - modelAt(theta, pivot)) / (x - pivot) : theta[1];
+      onLine([y - slope * x, slope]);
+    };
+  };
+
+  plot.element.addEventListener("pointermove", (event) => {
+    if (!plot.frame || event.buttons) return;
+    const { index, onTheLine } = under(event);
+    const cursor = index >= 0 || onTheLine ? "grab" : allowed().points ? "crosshair" : "default";
+    plot.element.style.setProperty("--cursor", cursor);
+  });
+
+  plot.element.addEventListener("pointerdown", (down) => {
+    const grip = plot.frame && !down.button && under(down);
+    if (!grip || !grip.inside) return;
+    const points = panel.points;
+    const moveLine = grip.onTheLine && lineMover(grip.point, grip.x);
+    /** @type {(event: PointerEvent) => Point} */
+    const pointAt = (event) => {
+      const { point, x, y } = plot.locate(event);
+      const [u, v] = [x, y].map((span, j) =>
+        clicked(Math.max(span[0], Math.min(point[j], span[1])), span),
+      );
+      return [u, v];
+    };
+    let moved = false;
+    const drag = new AbortController();
+    const listen = /** @type {(type: string, act: (event: any) => void) => void} */ (type, act) =>
+      window.addEventListener(type, act, { signal: drag.signal });
+
+    listen("pointermove", (event) => {
+      moved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > 4;
+      if (!moved) return;
+      panel.frozen = true;
+      if (moveLine) moveLine(plot.locate(event).point);
+      if (grip.index < 0) return;
+      panel.held = pointAt(event);
+      onPoints(points.with(grip.index, panel.held));
+    });
+    /** @param {PointerEvent} event */
+    const release = (event) => {
+      drag.abort();
+      panel.frozen = false;
+      panel.held = null;
+      if (moved) onRelease();
+      else if (event.type !== "pointerup" || !allowed().points) return;
+      else if (grip.index < 0) onPoints([...points, pointAt(event)]);
+      else if (points.length > 1) onPoints(points.toSpliced(grip.index, 1));
+    };
+    listen("pointerup", release);
+    listen("pointercancel", release);
+  });
+}

@@ -1,0 +1,210 @@
+/** A loss over two parameters: a contour map, or a surface to turn. */
+
+import { button, make, press } from "../dom.js";
+import { clicked, short } from "../numbers.js";
+import { STAR } from "../plot/pen.js";
+import { hasWebGL, Relief } from "../plot/relief.js";
+import { color, theme } from "../plot/theme.js";
+import { rowAt } from "../timeline.js";
+import { say } from "../words.js";
+import { paintStudent } from "./curve.js";
+import { PlotPanel, revealed } from "./panel.js";
+import { markMinima, paintSwarm } from "./swarm.js";
+
+/** @import { Pen } from "../plot/pen.js" */
+/** @import { Landscape, Point, Restarts, Track } from "../types.js" */
+/**
+ * @typedef {object} Scene
+ * @property {Landscape} land
+ * @property {string[]} titles  Of the two parameters.
+ * @property {Track[]} tracks
+ * @property {boolean} solid  In three dimensions.
+ * @property {number[][]} [gradients]  Along the first track, to show as an arrow.
+ * @property {boolean} [ascent]
+ * @property {Point[]} [student]
+ * @property {Restarts} [restarts]
+ * @property {string} [note]
+ */
+
+const LEVELS = 14;
+/** @type {boolean | undefined} */
+let webGL;
+
+export class MapPanel extends PlotPanel {
+  show = /** @param {number} _ */ (_) => {};
+
+  /**
+   * @param {(point: Point) => void} onPick
+   * @param {(view: string) => void} onView  "3d" or "map".
+   */
+  constructor(onPick, onView) {
+    super();
+    this.element.classList.add("map");
+    this.plot.onClick(({ point, x, y }) => onPick([clicked(point[0], x), clicked(point[1], y)]));
+    this.relief = new Relief(onPick);
+    this.note.before(this.relief.element);
+    const views = ["map", "3d"].map((value) =>
+      button(say(`choice.view.${value}`), () => onView(value), { value }),
+    );
+    this.views = make("div", { class: "switch" }, ...views);
+    this.turn = button("↻", () => this.relief.turn(), { "aria-label": say("page.map.turn") });
+    this.tools.after(this.turn, this.views);
+  }
+
+  /** @param {Scene} scene */
+  draw(scene) {
+    const { land, titles, tracks } = scene;
+    if (scene.solid) webGL ??= hasWebGL();
+    const solid = scene.solid && webGL === true;
+    const [width, height] = land.window.map(([low, high]) => high - low);
+    const equal = land.equal ?? (width < 5 * height && height < 5 * width);
+    const notes = [
+      scene.note,
+      scene.solid && !solid && say("page.map.no_webgl"),
+      !solid && !equal && say("page.map.unequal"),
+    ];
+    this.note.textContent = notes.filter(Boolean).join(" ");
+    press(this.views, solid ? "3d" : "map");
+    this.plot.element.hidden = solid;
+    this.relief.element.hidden = this.turn.hidden = !solid;
+    this.numbers = () => ({
+      head: [say("page.axis.step"), ...titles, "J"],
+      rows: tracks.flatMap(({ times, points, heights = [], label }) =>
+        points.map((point, i) => [`${label ?? ""} ${times[i]}`.trim(), ...point, heights[i]]),
+      ),
+    });
+    if (solid) {
+      this.relief.draw(land, [...titles, "J"], tracks);
+      this.show = (time) => this.relief.show(time);
+      return;
+    }
+
+    const [x, y] = titles.map((title, j) => ({ title, range: land.window[j] }));
+    const traces = () => (land.rings ? rings(land.rings) : [contours(land)]);
+    const figure = () => ({
+      traces: traces(),
+      x,
+      y,
+      equal,
+      ground: land.rings ? "high-ground" : "card",
+    });
+    this.plot.draw(`${land.key} ${titles}`, figure, (pen) => paintStill(pen, scene));
+    this.show = (time) => this.plot.paint((pen) => paintMoving(pen, scene, time));
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ */
+function paintStill(pen, { land, tracks, restarts, student }) {
+  if (!revealed()) return;
+  const minima = /** @type {Point[]} */ (land.minima);
+  if (restarts) {
+    markMinima(pen, minima, restarts);
+    return;
+  }
+  for (const { points, style } of tracks) pen.lines([points], style.color, { alpha: 0.25 });
+  for (const point of minima) pen.marker(point, { color: "text", shape: STAR });
+  if (student) paintStudent(pen, student);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Scene} scene
+ * @param {number} time
+ */
+function paintMoving(pen, { tracks, restarts, gradients, ascent }, time) {
+  if (restarts) {
+    paintSwarm(pen, tracks, time, true);
+    return;
+  }
+  const places = tracks.map((track) => pen.trail(track, time, { dots: tracks.length < 4 }));
+  const tip = gradients && paintGradient(pen, tracks[0], gradients, time, ascent ? 1 : -1);
+  const shown = places.map((place, k) => pen.ball(place, tracks[k].style));
+  if (tip) pen.label(ascent ? "∇J" : "−∇J", tip, "slope");
+  tracks.forEach(({ label, style }, k) => {
+    const gone = !pen.inside(pen.pixel(places[k]));
+    const text = label ?? (gone ? `(${places[k].map((at) => short(at, 2)).join(", ")})` : "");
+    if (text) pen.label(text, shown[k], style.color);
+  });
+}
+
+/**
+ * The gradient's arrow, shorter where the ground is flatter. Returns its tip.
+ * @param {Pen} pen
+ * @param {Track} track
+ * @param {number[][]} gradients
+ * @param {number} time
+ * @param {number} sign  −1 for downhill.
+ */
+function paintGradient(pen, { times, points }, gradients, time, sign) {
+  const row = rowAt(times, time);
+  const [from, [gx, gy]] = [pen.pixel(points[row]), gradients[row]];
+  const { box, x, y } = pen.frame;
+  const [u, v] = [
+    (sign * gx * box.width) / (x[1] - x[0]),
+    (-sign * gy * box.height) / (y[1] - y[0]),
+  ];
+  const share = Math.min(1, Math.hypot(gx, gy) / Math.hypot(...gradients[0])) ** 0.25;
+  if (!(share > 0.15) || !pen.inside(from)) return undefined;
+  const reach = ((20 + 55 * share) * pen.unit) / Math.hypot(u, v);
+  /** @type {Point} */
+  const tip = [from[0] + u * reach, from[1] + v * reach];
+  pen.arrow(from, tip, "run3");
+  return tip;
+}
+
+/**
+ * Contours at heights chosen by rank, so that they are evenly spread on any landscape.
+ * @param {Landscape} land
+ */
+function contours({ x, y, z }) {
+  const sorted = z
+    .flat()
+    .filter(Number.isFinite)
+    .sort((a, b) => a - b);
+  const knots = Array.from(
+    { length: 4 * LEVELS + 1 },
+    (_, k) => sorted[Math.round((sorted.length - 1) * (k / LEVELS / 4) ** 2.6)],
+  );
+  /** @param {number | null} height */
+  const level = (height) => {
+    if (height === null) return null;
+    const k = Math.min(rowAt(knots, height), knots.length - 2);
+    return (k + ((height - knots[k]) / (knots[k + 1] - knots[k]) || 0)) / 4;
+  };
+  return {
+    type: "contour",
+    x,
+    y,
+    z: z.map((row) => row.map(level)),
+    customdata: z,
+    hovertemplate: "J(%{x:.3~g}, %{y:.3~g}) = %{customdata:.4~g}<extra></extra>",
+    hoverongaps: false,
+    contours: { start: 2, end: LEVELS - 1, size: 1 },
+    colorscale: [
+      [0, color("low-ground")],
+      [1, color("high-ground")],
+    ],
+    line: { color: color("contour"), width: 0.8 * theme().unit },
+    showscale: false,
+  };
+}
+
+/** @param {number[][][]} outlines */
+function rings(outlines) {
+  const [low, high] = ["low-ground", "high-ground"].map((name) =>
+    [1, 3, 5].map((at) => Number.parseInt(color(name).slice(at, at + 2), 16)),
+  );
+  return outlines.map(([x, y], k) => ({
+    type: "scatter",
+    mode: "lines",
+    x,
+    y,
+    fill: "toself",
+    fillcolor: `rgb(${high.map((from, c) => Math.round(from + ((low[c] - from) * (k + 1)) / outlines.length))})`,
+    line: { color: color("contour"), width: 0.8 * theme().unit, simplify: false },
+    hoverinfo: "skip",
+  }));
+}

@@ -1,0 +1,92 @@
+/** How good is it: this step's metrics beside the exact solution's and the mean's. */
+
+import { button, make, press } from "../dom.js";
+import { steady } from "../numbers.js";
+import { SHAPES } from "../plot/theme.js";
+import { rowAt } from "../timeline.js";
+import { say } from "../words.js";
+import { Panel, revealed } from "./panel.js";
+import { LiveTable } from "./table.js";
+
+/** @import { FitView, Metric } from "../types.js" */
+/** @import { Runner } from "./data.js" */
+
+/** @type {Metric[]} */
+const METRICS = ["mse", "rmse", "mae", "r2"];
+
+export class MetricsPanel extends Panel {
+  live = new LiveTable();
+  show = /** @param {number} _ */ (_) => {};
+
+  /** @param {(rows: string) => void} onRows  "train" or "test". */
+  constructor(onRows) {
+    super(say("page.panel.metrics"));
+    this.element.id = "metrics";
+    this.element.classList.add("metrics");
+    this.live.table.className = "steady";
+    this.live.table.style.setProperty("--first", "27%");
+    const choices = ["train", "test"].map((value) =>
+      button(say(`page.metrics.${value}`), () => onRows(value), { value }),
+    );
+    this.rows = make("div", { class: "switch" }, ...choices);
+    this.tools.append(this.rows);
+    this.element.append(this.live.element);
+  }
+
+  /**
+   * @param {FitView} view
+   * @param {Runner[]} runners
+   * @param {"train" | "test"} wanted
+   */
+  draw(view, runners, wanted) {
+    const [{ run: first }] = runners;
+    const rows = first.rows.test ? wanted : "train";
+    this.rows.hidden = !first.rows.test;
+    press(this.rows, rows);
+    /** @type {(name: string, value: (metric: Metric) => number | null, mark?: string) => string[]} */
+    const line = (name, value, mark = "") => [
+      name,
+      ...METRICS.map((metric) => mark + format(metric, value(metric))),
+    ];
+    const unknown = METRICS.map(() => "?");
+    const exact = first.exact?.metrics[rows];
+    const exactName = say("page.metrics.exact");
+    const fixed = [
+      ...(exact
+        ? [revealed() ? line(exactName, (metric) => exact[metric]) : [exactName, ...unknown]]
+        : []),
+      line(say("page.metrics.mean"), (metric) => view.mean[rows][metric]),
+    ];
+    this.show = (time) => {
+      const moving = runners.map(({ run, times, style, label }) => {
+        const [row, history] = [rowAt(times, time), run.history[rows]];
+        const name = label ? `${SHAPES[style.shape]} ${label}` : say("page.metrics.now");
+        if (run.status === "solved" && !revealed()) return [name, ...unknown];
+        return line(
+          name,
+          (metric) => history[metric][row],
+          history.sampled && row < times.length - 1 ? "≈" : "",
+        );
+      });
+      this.live.set(
+        [say(`page.metrics.${rows}`), "MSE", "RMSE", "MAE", "R²"],
+        [...moving, ...fixed],
+      );
+      runners.forEach(({ style }, k) => {
+        this.live.body.rows[k].style.cssText =
+          `font-weight: 600; color: color-mix(in srgb, var(--${style.color}) 85%, var(--text))`;
+      });
+    };
+  }
+}
+
+/** @type {(metric: Metric, value: number | null) => string} */
+function format(metric, value) {
+  const tiny = metric === "r2" && value !== null && Math.abs(value) < 0.1;
+  return tiny
+    ? value
+        .toFixed(4)
+        .replace(/^-(?=0\.0+$)/, "")
+        .replace("-", "−")
+    : steady(value);
+}

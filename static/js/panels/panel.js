@@ -1,0 +1,81 @@
+/** A card with a title. One that holds a plot also offers the plot's numbers as a table. */
+
+import { button, make, write } from "../dom.js";
+import { Plot } from "../plot/plot.js";
+import { openDialog } from "../shell/dialog.js";
+import { say } from "../words.js";
+import { table } from "./table.js";
+
+/** @import { Numbers, Run, Style } from "../types.js" */
+
+/** Whether a lesson is still keeping the outcome to itself. */
+export const revealed = () => !document.body.classList.contains("unrevealed");
+
+export class Panel {
+  title = make("h2");
+  tools = make("span", { class: "tools" });
+  header = make("header", {}, this.title, this.tools);
+  element = make("div", { class: "card panel" }, this.header);
+
+  /** @param {string} [title] */
+  constructor(title = "") {
+    this.title.textContent = title;
+  }
+}
+
+export class PlotPanel extends Panel {
+  plot = new Plot();
+  note = make("p", { class: "hint" });
+  /** @type {() => Numbers} */
+  numbers = () => ({ head: [], rows: [] });
+
+  /** @param {string} [title] */
+  constructor(title) {
+    super(title);
+    const open = () => openDialog(this.title.textContent ?? "", table(this.numbers()));
+    const label = say("page.as_table");
+    const attributes = { class: "as-table spoiler", "aria-label": label, title: label };
+    this.header.append(button("▦", open, attributes));
+    this.element.append(this.plot.element, this.note);
+  }
+}
+
+/**
+ * Put exactly these panels in a row or column, leaving alone those that are already there.
+ * @param {HTMLElement} place
+ * @param {(Panel | false | null | undefined)[]} panels
+ */
+export function arrange(place, panels) {
+  const wanted = panels.flatMap((panel) => (panel ? [panel.element] : []));
+  const same =
+    wanted.length === place.children.length &&
+    wanted.every((each, i) => each === place.children[i]);
+  if (!same) place.replaceChildren(...wanted);
+}
+
+/**
+ * A run's verdict in a word or two.
+ * @param {Run} run
+ * @param {"verdict" | "brief"} length
+ */
+export function badge({ status, steps }, length = "verdict") {
+  const good = ["converged", "solved", "completed"].includes(status);
+  const mood = good ? "good" : ["max_iters", "timeout"].includes(status) ? "" : "bad";
+  return make(
+    "span",
+    { class: `badge spoiler ${mood}` },
+    say(`page.${length}.${status}`, { steps }),
+  );
+}
+
+/**
+ * Text in a run's colour. Mixed with a little of the text colour, it is readable on any card.
+ * @param {string} text
+ * @param {Style} style
+ */
+export function inked(text, style) {
+  const element = make("b");
+  element.style.color = `color-mix(in srgb, var(--${style.color}) 85%, var(--text))`;
+  write(element, text);
+  return element;
+}

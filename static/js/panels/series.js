@@ -1,0 +1,123 @@
+/** Anything plotted against the clock: the loss, the rate, the coefficients. */
+
+import { extent, padded } from "../numbers.js";
+import { lineTrace } from "../plot/plot.js";
+import { say } from "../words.js";
+import { PlotPanel, revealed } from "./panel.js";
+
+/** @import { Point, Span, Style } from "../types.js" */
+/**
+ * @typedef {object} Series
+ * @property {number[]} times
+ * @property {number[]} values
+ * @property {Style} style
+ * @property {string} [label]
+ * @property {string} [name]  In the table, for one that has no label on the plot.
+ * @property {boolean} [runaway]  It leaves the plot, which does not stretch to hold it.
+ */
+
+export class SeriesPanel extends PlotPanel {
+  show = /** @param {number} _ */ (_) => {};
+  version = 0;
+
+  /**
+   * @param {Series[]} all
+   * @param {{title: string, log: boolean, unit: string}} axis  `unit` is what the clock counts.
+   */
+  draw(all, { title, log, unit }) {
+    const heights = heightsOf(all, log);
+    const floor = log ? heights[0] : -Infinity;
+    const tracks = all.map(({ times, values, style, label }) => ({
+      times,
+      style,
+      label,
+      points: times.map((time, i) => /** @type {Point} */ ([time, Math.max(values[i], floor)])),
+    }));
+    const clock = say(`page.axis.${unit}`);
+    this.numbers = () => ({
+      head: [clock, title || "θ"],
+      rows: all.flatMap(({ times, values, label, name = label }) =>
+        times.map((time, i) => [`${name ?? ""} ${time}`.trim(), values[i]]),
+      ),
+    });
+
+    const end = endOf(all, heights);
+    const figure = () => ({
+      traces: (revealed() ? tracks : []).map(({ times, points, style }) =>
+        lineTrace(
+          times,
+          points.map(([, y]) => y),
+          style.color,
+          2.5,
+          0.4,
+        ),
+      ),
+      x: { range: /** @type {Span} */ ([-0.02 * end, 1.03 * end]), title: clock, whole: true },
+      y: { range: heights, title, log },
+    });
+    this.plot.draw(String(++this.version), figure, (pen) => {
+      tracks.forEach(({ points, label, style }, k) => {
+        const seen = points.map((point) => pen.pixel(point)).filter((pixel) => pen.inside(pixel));
+        const reach =
+          seen[0]?.[0] + (0.85 - 0.12 * (k % 3)) * (seen[seen.length - 1]?.[0] - seen[0]?.[0]);
+        const at = seen.find(([x]) => x >= reach);
+        if (label && at && revealed()) pen.label(label, at, style.color, [0.5, -0.6]);
+      });
+    });
+    this.show = (time) =>
+      this.plot.paint((pen) => {
+        const places = tracks.map((track) => pen.trail(track, time, { dots: false, width: 2.5 }));
+        places.forEach((place, k) => {
+          pen.ball(place, tracks[k].style, tracks.length > 6 ? 4 : 6.5);
+        });
+      });
+  }
+}
+
+/**
+ * The loss of some runs, as a log of its height above the minimum where that is known.
+ * @param {{loss: number[], status: string}[]} runs
+ * @param {(number | null)[]} minima  For each run.
+ */
+export function lossValues(runs, minima, sign = 1) {
+  const known = minima.every((minimum) => minimum !== null);
+  const values = runs.map(({ loss }, k) =>
+    known ? loss.map((J) => sign * (J - (minima[k] ?? 0))) : loss,
+  );
+  return { values, known, log: known || values.every((each) => each.every((J) => J > 0)) };
+}
+
+/**
+ * @param {Series[]} all
+ * @param {boolean} log
+ * @returns {Span}
+ */
+function heightsOf(all, log) {
+  const settled = all.flatMap(({ values, runaway }) =>
+    values.slice(0, runaway ? (log ? 1 : 8) : Infinity),
+  );
+  if (!log) return padded(extent(settled));
+  const [low, high] = extent(settled.filter((value) => value > 0)).map((value) =>
+    Math.log10(value || 1e-9),
+  );
+  const top = high + (all.some(({ runaway }) => runaway) ? 4 : 0);
+  const [bottom, above] = padded([Math.min(Math.max(low, high - 14), top - 0.3), top], 0.06);
+  return [10 ** bottom, 10 ** above];
+}
+
+/**
+ * Where the time axis ends. One run that is far slower than the rest runs off the edge.
+ * @param {Series[]} all
+ * @param {Span} heights
+ */
+function endOf(all, [low, high]) {
+  const ends = all.map(({ times, values, runaway }) => {
+    const gone = runaway ? values.findIndex((value) => value > high || value < low) : -1;
+    return gone < 0 ? times[times.length - 1] : times[gone] * 1.1;
+  });
+  const [longest, second] = ends.sort((a, b) => b - a);
+  return Math.max(
+    1,
+    all.length > 2 && longest > 6 * second && second > 8 ? 1.15 * second : longest,
+  );
+}

@@ -1,0 +1,81 @@
+/** Random restarts: many balls, each coloured by the minimum that it finds. */
+
+import { STAR } from "../plot/pen.js";
+import { runStyle } from "../plot/theme.js";
+import { glide } from "../timeline.js";
+import { say } from "../words.js";
+import { revealed } from "./panel.js";
+
+/** @import { Pen } from "../plot/pen.js" */
+/** @import { Point, Restarts, Track } from "../types.js" */
+
+const LOST = { color: "edge", shape: 0 };
+
+/**
+ * @param {Restarts} restarts
+ * @returns {Track[]}
+ */
+export function swarmTracks({ balls }) {
+  return balls.map(({ iteration, theta, loss, home }) => ({
+    times: iteration,
+    points: theta.map(([x, y], i) => [x, y ?? loss[i]]),
+    heights: loss,
+    style: home === null || !revealed() ? LOST : runStyle(home),
+  }));
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Track[]} tracks
+ * @param {number} time
+ * @param {boolean} [trails]
+ */
+export function paintSwarm(pen, tracks, time, trails = false) {
+  const stroke = { dots: false, width: 1.5, alpha: 0.6 };
+  if (trails) for (const track of tracks) pen.trail(track, time, stroke);
+  for (const { times, points, style } of tracks) pen.ball(glide(times, points, time), style, 6);
+}
+
+/**
+ * How many balls each minimum caught, with a star over the best that any of them found.
+ * @param {Pen} pen
+ * @param {Point[]} minima  The best first.
+ * @param {Restarts} restarts
+ */
+export function markMinima(pen, minima, { counts }) {
+  const best = counts.findIndex((count) => count > 0);
+  minima.forEach((point, i) => {
+    if (!counts[i]) return;
+    const [x, y] = pen.pixel(point);
+    const text = say(i === best ? "page.restarts.best" : "page.restarts.caught", {
+      count: counts[i],
+    });
+    pen.marker(point, { color: "text", shape: STAR }, { size: i === best ? 12 : 5 });
+    pen.label(text, [x, y], runStyle(i).color, [0, -2.4]);
+  });
+}
+
+/**
+ * Shade each stretch of a curve by the minimum that a ball dropped there finds.
+ * @param {Pen} pen
+ * @param {Restarts} restarts
+ */
+export function paintBasins(pen, { basins = [] }) {
+  const { top, height } = pen.frame.box;
+  const edges = basins.map(([x]) => pen.pixel([x, 0])[0]);
+  const half = Math.min(...edges.slice(1).map((x, i) => x - edges[i])) / 2;
+  basins.forEach(([, home], i) => {
+    const [left, right] = [edges[i] - half, edges[i] + half].map(Math.round);
+    if (home !== null)
+      pen.patches(
+        [
+          [
+            [left, top],
+            [right, top + height],
+          ],
+        ],
+        runStyle(home).color,
+        0.13,
+      );
+  });
+}

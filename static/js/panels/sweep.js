@@ -1,0 +1,79 @@
+/** How many steps each learning rate needs. */
+
+import { extent, plain } from "../numbers.js";
+import { lineTrace } from "../plot/plot.js";
+import { runStyle } from "../plot/theme.js";
+import { say } from "../words.js";
+import { PlotPanel, revealed } from "./panel.js";
+
+/** @import { Run, Span, Sweep } from "../types.js" */
+
+const UNSTABLE = ["diverged", "undefined", "oscillating"];
+
+export class SweepPanel extends PlotPanel {
+  /** @param {(eta: string) => void} onPick */
+  constructor(onPick) {
+    super(say("page.panel.sweep"));
+    this.element.id = "sweep";
+    this.plot.onClick(({ point }) => onPick(plain(point[0], 2)));
+  }
+
+  /**
+   * @param {Run[]} runs
+   * @param {(Sweep | undefined)[]} sweeps  For each run, as far as they have arrived.
+   * @param {number} chosen  The run whose unstable rates are marked.
+   */
+  draw(runs, sweeps, chosen) {
+    const distinct = revealed() ? [...new Set(sweeps)].flatMap((each) => each ?? []) : [];
+    const rates = extent(runs.flatMap((run) => [...run.eta_range, run.eta]));
+    const [fewest, most] = extent([...distinct.flatMap(({ steps }) => steps), 10, 100]);
+    /** @type {Span} */
+    const heights = [fewest / 1.6, most * 1.6];
+    const inks = distinct.map((each) =>
+      distinct.length > 1 ? runStyle(sweeps.indexOf(each)).color : "text",
+    );
+    const marked = sweeps[chosen];
+    this.numbers = () => ({
+      head: ["η", say("page.axis.steps"), say("page.outcome")],
+      rows:
+        marked?.eta.map((eta, i) => [
+          eta,
+          marked.steps[i],
+          say(`page.manner.${marked.manner[i]}`),
+        ]) ?? [],
+    });
+
+    const figure = () => ({
+      traces: distinct.map(({ eta, steps }, k) => lineTrace(eta, steps, inks[k], 2)),
+      x: { range: rates, title: "η", log: true },
+      y: { range: heights, title: say("page.axis.steps"), log: true },
+    });
+    this.plot.draw(`${rates} ${inks} ${distinct.map(({ steps }) => steps)}`, figure, (pen) => {
+      if (!revealed()) return;
+      const { top, height, left, width } = pen.frame.box;
+      const stable = marked?.manner.findLastIndex((manner) => !UNSTABLE.includes(manner)) ?? -1;
+      const edge = runs[chosen].eta_limit ?? marked?.eta[stable + 1];
+      const x = edge ? Math.max(left, pen.pixel([edge, 1])[0]) : Infinity;
+      if (x < left + width)
+        pen.patches(
+          [
+            [
+              [x, top],
+              [left + width, top + height],
+            ],
+          ],
+          "run4",
+          0.14,
+        );
+      runs.forEach(({ eta, steps, status }, k) => {
+        const arrived = status === "converged";
+        pen.marker([eta, arrived ? steps : most * 1.2], runStyle(k), {
+          hollow: !arrived,
+          size: 6.5,
+        });
+      });
+      if (x < left + width)
+        pen.label(say("page.unstable"), [left + width, top + height], "bad", [-0.3, -0.3]);
+    });
+  }
+}

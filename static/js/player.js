@@ -1,0 +1,121 @@
+/** The one player: a clock that every panel follows. */
+
+import { find, write } from "./dom.js";
+import { count } from "./numbers.js";
+import { pacing, rowAt } from "./timeline.js";
+import { say } from "./words.js";
+
+const SCRUB_TICKS = 1000;
+
+export class Player {
+  marks = [0]; // the times at which some run has a row
+  unit = "step";
+  time = 0;
+  playing = false;
+  pace = pacing(0);
+  frame = 0;
+  shownAt = 0;
+  scrub = find("#scrub");
+  clock = find("#clock");
+
+  /**
+   * @param {(time: number) => void} show
+   * @param {() => void} onHand  Called when the user plays, pauses or moves the clock.
+   */
+  constructor(show, onHand) {
+    this.show = show;
+    /** @type {Record<string, () => void>} */
+    this.commands = {
+      restart: () => this.seek(0, true),
+      back: () => this.seek(this.marks[Math.max(0, rowAt(this.marks, this.time - 1e-6))]),
+      play: () =>
+        this.playing ? this.seek(this.mark) : this.seek(this.ended ? 0 : this.time, true),
+      forward: () => this.seek(this.marks[rowAt(this.marks, this.time) + 1] ?? this.end),
+      first: () => this.seek(0),
+      last: () => this.seek(this.end),
+      scrub: () => {
+        const time = this.pace.timeAt((this.scrub.valueAsNumber / SCRUB_TICKS) * this.pace.seconds);
+        this.seek(this.marks[rowAt(this.marks, time + 0.5)]);
+      },
+    };
+    /** @param {string} name */
+    this.command = (name) => {
+      this.commands[name]();
+      onHand();
+    };
+    for (const name of ["restart", "back", "play", "forward"]) {
+      find(`#${name}`).addEventListener("click", () => this.command(name));
+    }
+    this.scrub.addEventListener("input", () => this.command("scrub"));
+  }
+
+  get end() {
+    return this.marks[this.marks.length - 1];
+  }
+
+  get ended() {
+    return this.time >= this.end;
+  }
+
+  /** The last whole step that the clock has passed. */
+  get mark() {
+    return this.marks[rowAt(this.marks, this.time)];
+  }
+
+  /**
+   * @param {number[][]} times  Of each run's rows.
+   * @param {string} unit  What the clock counts: "step" or "sample".
+   */
+  load(times, unit) {
+    this.marks = times.length > 1 ? [...new Set(times.flat())].sort((a, b) => a - b) : times[0];
+    this.unit = unit;
+    this.pace = pacing(this.end);
+    this.clock.style.minWidth = `${this.#reading(this.end).length * 0.92}ch`;
+  }
+
+  /**
+   * @param {number} time
+   * @param {boolean} [play]
+   */
+  seek(time, play = false) {
+    cancelAnimationFrame(this.frame);
+    this.time = Math.min(time, this.end);
+    this.playing = play && !this.ended;
+    let seconds = this.pace.secondsAt(this.time);
+    let before = performance.now();
+    const speed = find("#speed");
+    /** @param {number} now */
+    const tick = (now) => {
+      seconds += (Math.max(0, now - before) / 1000) * Number(speed.value);
+      before = now;
+      this.time = this.pace.timeAt(seconds);
+      this.playing = !this.ended;
+      if (this.playing) this.frame = requestAnimationFrame(tick);
+      this.#present(now);
+    };
+    if (this.playing) this.frame = requestAnimationFrame(tick);
+    this.#present(Infinity);
+  }
+
+  /** @param {number} now */
+  #present(now) {
+    this.show(this.time);
+    if (this.playing && now - this.shownAt < 60) return;
+    this.shownAt = performance.now();
+    const reading = this.#reading(this.mark);
+    write(this.clock, reading);
+    write(find("#play"), say(this.playing ? "page.player.pause" : "page.player.play"));
+    this.scrub.valueAsNumber =
+      (SCRUB_TICKS * this.pace.secondsAt(this.time)) / this.pace.seconds || 0;
+    if (!this.playing) this.scrub.setAttribute("aria-valuetext", reading);
+  }
+
+  /** @param {number} time */
+  #reading(time) {
+    const hidden = document.body.classList.contains("unrevealed");
+    return say(`page.player.${this.unit}`, {
+      now: count(time),
+      end: hidden ? "?" : count(this.end),
+    });
+  }
+}

@@ -1,0 +1,100 @@
+/** A panel's axes, in Plotly's terms. Margins are fixed, so the overlay knows where data lands. */
+
+import { short } from "../numbers.js";
+import { color, theme } from "./theme.js";
+
+/** @import { Span } from "../types.js" */
+/** @typedef {{range: Span, title?: string, log?: boolean, whole?: boolean}} Axis */
+
+/**
+ * Plotly reads tags, %{…} and $…$ in a label; as entities they stay what was typed.
+ * @param {string} text
+ */
+export function literal(text) {
+  return text.replace(/[&<>$%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+/**
+ * @param {Axis} x
+ * @param {Axis} y
+ * @param {number} height
+ */
+export function margins(x, y, height) {
+  const { font } = theme();
+  const digits = y.log
+    ? Math.max(2, ...logTicks(y.range, height / (2.4 * font)).map(({ text }) => text.length - 0.4))
+    : tickLength(y.range);
+  const l = font * (0.9 + 0.64 * digits + (y.title ? 1.4 : 0));
+  return {
+    l: Math.round(l),
+    r: Math.round(font * 1.3),
+    t: Math.round(font * 0.6),
+    b: Math.round(font * (x.title ? 3.1 : 1.9)),
+  };
+}
+
+/**
+ * @param {Axis} axis
+ * @param {number} length  In pixels.
+ * @param {boolean} upright
+ */
+export function plotlyAxis({ range, title, log, whole }, length, upright) {
+  const { font, unit } = theme();
+  const room = length / (font * (upright ? 2.2 : 1.6 + 0.75 * (log ? 3.5 : tickLength(range))));
+  const ticks = log ? logTicks(range, room) : null;
+  const fits = Math.max(6, Math.floor((length + 3 * font) / (0.6 * font)));
+  const shown = title && title.length > fits ? `${title.slice(0, fits - 1)}…` : title;
+  return {
+    type: log ? "log" : "linear",
+    range: log ? range.map(Math.log10) : [...range],
+    title: { text: literal(shown ?? ""), standoff: 4 * unit, font: { size: font } },
+    tickvals: ticks?.map(({ value }) => value),
+    ticktext: ticks?.map(({ text }) => text),
+    nticks: Math.max(3, Math.min(8, Math.floor(room) + 1)),
+    dtick: whole && range[1] - range[0] < 7 ? 1 : undefined,
+    tickangle: 0,
+    ticklabelstandoff: Math.round(3 * unit),
+    exponentformat: Math.abs(Math.log10(Math.max(...range.map(Math.abs))) - 4) < 6 ? "B" : "e",
+    hoverformat: ".5~g",
+    gridcolor: color("grid"),
+    gridwidth: unit,
+    zeroline: false,
+    automargin: false,
+  };
+}
+
+/**
+ * About how many characters a linear axis's longest label has.
+ * @param {Span} range
+ */
+function tickLength([low, high]) {
+  const size = Math.floor(Math.log10(Math.max(Math.abs(low), Math.abs(high))));
+  const step = Math.floor(Math.log10((high - low) / 4));
+  const sign = low < 0 ? 1 : 0;
+  if (size > 9 || size < -2) return sign + Math.min(12, 6 + size - step);
+  if (size > 3) return sign + Math.max((size % 3) + 2, size - step + 3);
+  return sign + Math.max(size, 0) + 1 + (step < 0 ? 1 - step : 0);
+}
+
+/**
+ * Plotly sets exponents in a smaller type; these stay readable from the back row.
+ * @param {Span} range
+ * @param {number} room  For this many ticks.
+ */
+function logTicks([low, high], room) {
+  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))];
+  const decades = Math.log10(high / low);
+  const every = Math.max(1, Math.ceil(decades / Math.max(2, Math.floor(room))));
+  const digits = decades < 0.7 ? [1, 1.5, 2, 3, 4, 6, 8] : decades < 1.7 ? [1, 2, 5] : [1];
+  const ticks = [];
+  for (let power = Math.ceil(first / every) * every; power <= last; power += every) {
+    for (const digit of digits) {
+      const value = digit * 10 ** power;
+      const raised = [...String(power)].map((c) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(c)] ?? "⁻").join("");
+      const text =
+        digit > 1 || Math.abs(power) <= (every > 1 ? 2 : 3) ? short(value) : `10${raised}`;
+      if (value >= low && value <= high) ticks.push({ value, text });
+    }
+  }
+  return ticks;
+}

@@ -1,0 +1,203 @@
+/**
+ * Plotly draws what stands still, with its zoom and hover. Two canvases above it hold a run's
+ * marks: one is painted when the run changes, the other at every frame. Plotly alone would play
+ * at about ten frames a second.
+ */
+
+import { button, make } from "../dom.js";
+import { say } from "../words.js";
+import { margins, plotlyAxis } from "./axes.js";
+import { Pen } from "./pen.js";
+import { color, theme } from "./theme.js";
+
+/** @import { Axis } from "./axes.js" */
+/** @import { Box, Frame } from "./pen.js" */
+/** @import { Point, Span } from "../types.js" */
+/** @typedef {{traces: object[], x: Axis, y: Axis, equal?: boolean, ground?: string}} Figure */
+
+/** @type {any} */
+export const Plotly = /** @type {any} */ (globalThis).Plotly;
+export const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  displaylogo: false,
+  doubleClick: false,
+  showTips: false,
+  showAxisDragHandles: false,
+};
+
+export class Plot {
+  /** @type {any} */
+  graph = make("div", { "aria-hidden": "true" });
+  layers = [make("canvas"), make("canvas")];
+  /** @type {((pen: Pen) => void)[]} */
+  painters = [() => {}, () => {}];
+  unzoom = button(say("page.unzoom"), () => this.#render(true), { hidden: "" });
+  element = make("div", { class: "plot" }, this.graph, ...this.layers, this.unzoom);
+  /** @type {Frame | null} */
+  frame = null;
+  /** @type {(() => Figure) | null} */
+  build = null;
+  /** @type {Box[]} */
+  taken = [];
+  key = "";
+  drawn = "";
+  zoomable = !matchMedia("(pointer: coarse)").matches; // a finger scrolls the page instead
+
+  constructor() {
+    new ResizeObserver(() => this.#render()).observe(this.element);
+  }
+
+  /**
+   * @param {string} key  Plotly is left alone for as long as this stays the same.
+   * @param {() => Figure} build
+   * @param {(pen: Pen) => void} [still]
+   */
+  draw(key, build, still = () => {}) {
+    this.key = key;
+    this.build = build;
+    this.painters = [still, () => {}];
+    this.#render();
+  }
+
+  /** @param {(pen: Pen) => void} moving */
+  paint(moving) {
+    this.painters[1] = moving;
+    this.#paint(1);
+  }
+
+  /**
+   * Where a pointer is: in pixels, in the plot's coordinates, and whether within the axes.
+   * @param {PointerEvent} event
+   */
+  locate(event) {
+    const corner = this.element.getBoundingClientRect();
+    /** @type {Point} */
+    const pixel = [event.clientX - corner.left, event.clientY - corner.top];
+    const { box, x, y, logX, logY } = /** @type {Frame} */ (this.frame);
+    const shares = [(pixel[0] - box.left) / box.width, 1 - (pixel[1] - box.top) / box.height];
+    const [u, v] = [x, y].map(([low, high], i) => low + shares[i] * (high - low));
+    /** @type {Point} */
+    const point = [logX ? 10 ** u : u, logY ? 10 ** v : v];
+    return { pixel, point, x, y, inside: shares.every((share) => share >= 0 && share <= 1) };
+  }
+
+  /** @param {(place: ReturnType<Plot["locate"]>) => void} act */
+  onClick(act) {
+    onTap(this.element, (event) => {
+      const place = this.frame && this.locate(event);
+      if (place?.inside) act(place);
+    });
+  }
+
+  pen(layer = 1) {
+    const context = /** @type {CanvasRenderingContext2D} */ (this.layers[layer].getContext("2d"));
+    return new Pen(
+      context,
+      /** @type {Frame} */ (this.frame),
+      layer ? [...this.taken] : this.taken,
+    );
+  }
+
+  #render(afresh = false) {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (!this.build || width < 40 || height < 40) return;
+    const wanted = `${this.key} ${width} ${height} ${theme().key} ${this.zoomable}`;
+    if (afresh || wanted !== this.drawn) this.#react(this.build(), width, height);
+    this.drawn = wanted;
+    this.#paint(0);
+    this.#paint(1);
+  }
+
+  /**
+   * @param {Figure} figure
+   * @param {number} width
+   * @param {number} height
+   */
+  #react({ traces, x, y, equal, ground = "card" }, width, height) {
+    const margin = margins(x, y, height);
+    const inner = { width: width - margin.l - margin.r, height: height - margin.t - margin.b };
+    if (equal) {
+      const perPixel = Math.max(length(x.range) / inner.width, length(y.range) / inner.height);
+      x = { ...x, range: around(x.range, perPixel * inner.width) };
+      y = { ...y, range: around(y.range, perPixel * inner.height) };
+    }
+    const font = { size: theme().font, family: theme().family, color: color("quiet") };
+    const layout = {
+      width,
+      height,
+      font,
+      margin: { ...margin, autoexpand: false },
+      xaxis: plotlyAxis(x, inner.width, false),
+      yaxis: plotlyAxis(y, inner.height, true),
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: color(ground),
+      showlegend: false,
+      hovermode: "closest",
+      hoverlabel: { bgcolor: color("card"), font: { ...font, color: color("text") } },
+      dragmode: this.zoomable && "zoom",
+    };
+    const box = { left: margin.l, top: margin.t, ...inner };
+    const follow = () => {
+      const { xaxis, yaxis } = this.graph.layout;
+      this.frame = { box, x: xaxis.range, y: yaxis.range, logX: !!x.log, logY: !!y.log };
+    };
+    Plotly.react(this.graph, traces, layout, CONFIG);
+    follow();
+    this.unzoom.hidden = true;
+    this.graph.removeAllListeners("plotly_relayout");
+    this.graph.on("plotly_relayout", () => {
+      follow();
+      this.unzoom.hidden = false;
+      this.#render();
+    });
+    for (const layer of this.layers) {
+      const size = [width, height].map((side) => Math.round(side * devicePixelRatio));
+      if (layer.width !== size[0] || layer.height !== size[1]) [layer.width, layer.height] = size;
+    }
+  }
+
+  /** @param {number} layer */
+  #paint(layer) {
+    if (!this.frame) return;
+    if (layer === 0) this.taken = [];
+    const pen = this.pen(layer);
+    pen.context.reset();
+    pen.context.scale(devicePixelRatio, devicePixelRatio);
+    this.painters[layer](pen);
+  }
+}
+
+/**
+ * A press that ends where it began. Plotly covers the page during a press, so it ends on `window`.
+ * @param {HTMLElement} element
+ * @param {(event: PointerEvent) => void} act
+ */
+export function onTap(element, act) {
+  element.addEventListener("pointerdown", (down) => {
+    if (down.button || down.target instanceof HTMLButtonElement) return;
+    /** @param {PointerEvent} up */
+    const release = (up) => {
+      const moved = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY);
+      if (moved < 5 && up.pointerId === down.pointerId) setTimeout(() => act(up));
+    };
+    window.addEventListener("pointerup", release, { once: true });
+  });
+}
+
+/**
+ * A line for Plotly.
+ * @param {(number | null)[]} x
+ * @param {(number | null)[]} y
+ * @param {string} ink
+ */
+export function lineTrace(x, y, ink, width = 2.5, opacity = 1) {
+  const line = { color: color(ink), width: width * theme().unit };
+  return { type: "scatter", mode: "lines", x, y, line, opacity, hoverinfo: "x+y" };
+}
+
+/** @param {Span} span */
+const length = ([low, high]) => high - low;
+
+/** @type {(span: Span, size: number) => Span} */
+const around = ([low, high], size) => [(low + high - size) / 2, (low + high + size) / 2];

@@ -1,0 +1,42 @@
+/** The stylesheet's colours and sizes, for what CSS cannot reach. */
+
+/** @import { Style } from "../types.js" */
+
+export const SHAPES = ["●", "■", "◆", "▲", "▼", "✚"];
+
+/** @type {Map<string, string>} */
+const colors = new Map();
+let sizes = measure();
+
+function measure() {
+  const root = document.documentElement;
+  const rem = Number.parseFloat(getComputedStyle(root).fontSize);
+  const font = root.classList.contains("present") ? rem : 0.9 * rem;
+  const family = getComputedStyle(document.body).fontFamily;
+  return { unit: rem / 15, font, family, key: `${root.dataset.theme} ${font}` };
+}
+
+/** `unit` is one pixel of the ordinary page; it grows with the text, so that lines thicken too. */
+export const theme = () => sizes;
+
+/** Call after the theme, Present or the window's size has changed. */
+export function rereadTheme() {
+  colors.clear();
+  sizes = measure();
+}
+
+/** @param {string} name  A CSS variable, without its dashes. */
+export function color(name) {
+  const found =
+    colors.get(name) ?? getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+  colors.set(name, found);
+  return found.trim();
+}
+
+/**
+ * @param {number} index  Of the run, from 0.
+ * @returns {Style}
+ */
+export function runStyle(index) {
+  return { color: `run${(index % 6) + 1}`, shape: (index + Math.floor(index / 6)) % 6 };
+}

@@ -1,0 +1,32 @@
+/** Work of more than a moment shows its progress, and can be cancelled. */
+
+import { find } from "../dom.js";
+
+const MOMENT = 500; // milliseconds
+
+/**
+ * @param {string} text
+ * @param {() => void} cancel
+ */
+export function showBusy(text, cancel) {
+  const [box, bar] = [find("#busy"), find("#busy progress")];
+  let shown = false;
+  const timer = setTimeout(() => {
+    find("#busy-text").textContent = text;
+    find("button", box).onclick = cancel;
+    shown = true;
+    box.hidden = false;
+  }, MOMENT);
+  return {
+    /** @param {number} share  At 1, the bar just says that work goes on. */
+    progress(share) {
+      if (share < 1) bar.setAttribute("value", String(share));
+      else bar.removeAttribute("value");
+    },
+    done() {
+      clearTimeout(timer);
+      bar.removeAttribute("value");
+      if (shown) box.hidden = true;
+    },
+  };
+}

@@ -1,0 +1,64 @@
+/** An error stands beside its control, or above the panels if that control is out of sight. */
+
+import { Failure } from "../api.js";
+import { button, find, findAll, make } from "../dom.js";
+import { say } from "../words.js";
+import { toast } from "./dialog.js";
+
+export function clearErrors() {
+  for (const line of findAll(".error:not(:empty)")) line.replaceChildren();
+  for (const box of findAll("[aria-invalid]")) box.removeAttribute("aria-invalid");
+  toast();
+}
+
+/**
+ * @param {unknown} error  Anything but a Failure is a fault of ours, and is thrown again.
+ * @param {() => void} [retry]  Offered when the server is away or busy.
+ */
+export function showError(error, retry) {
+  if (error instanceof DOMException && error.name === "AbortError") return;
+  if (!(error instanceof Failure)) throw error;
+  clearErrors();
+  const field = CSS.escape(error.field ?? "none");
+  const controls = findAll(`[data-setting="${field}"], [data-field~="${field}"]`).filter(
+    (each) => !each.closest("[hidden]"),
+  );
+  const control =
+    controls.find((each) => each.contains(document.activeElement)) ??
+    controls.find((each) => each.closest(`[data-run="${error.run}"]`)) ??
+    controls[0];
+  const fold = control?.closest("details");
+  if (fold) fold.open = true;
+  if (!control?.checkVisibility()) {
+    const again = retry && [0, 503].includes(error.status);
+    toast(
+      error.message,
+      button(say(again ? "page.retry" : "page.close"), again ? retry : () => toast()),
+    );
+    return;
+  }
+  const line = find(".error", control);
+  const box = findAll("input[type=text], textarea", control)[0];
+  line.replaceChildren(error.message);
+  box?.setAttribute("aria-invalid", "true");
+  if (box && error.position) {
+    const [letters, at] = [[...box.value], error.position - 1];
+    /** @type {(from: number, to: number) => string} */
+    const part = (from, to) => letters.slice(Math.max(0, from), to).join("");
+    line.prepend(
+      make(
+        "code",
+        {},
+        part(at - 16, at),
+        make("mark", {}, letters[at] ?? " "),
+        part(at + 1, at + 9),
+      ),
+    );
+  }
+  if (matchMedia("(width >= 900px)").matches) line.scrollIntoView({ block: "nearest" });
+  else if (!control.contains(document.activeElement))
+    toast(
+      error.message,
+      button(say("page.close"), () => toast()),
+    );
+}

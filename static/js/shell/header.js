@@ -1,0 +1,124 @@
+/** What every page's header does: language, theme, Present, and the list of keys. */
+
+import { find, findAll } from "../dom.js";
+import { table } from "../panels/table.js";
+import { rereadTheme } from "../plot/theme.js";
+import * as state from "../state.js";
+import { lang, say } from "../words.js";
+import { openDialog } from "./dialog.js";
+
+const root = document.documentElement;
+const KEYS = {
+  Space: "space",
+  "← →": "step",
+  "Home, End": "ends",
+  "Page Down": "onward",
+  "Page Up": "backward",
+  P: "present",
+  "?": "help",
+};
+
+/** @param {() => void} [redraw]  Called when colours or sizes have changed. */
+export function startHeader(redraw = () => {}) {
+  const restyle = () => {
+    rereadTheme();
+    find("#theme").textContent = say(root.dataset.theme === "dark" ? "page.light" : "page.dark");
+    find("#present").textContent = say(presenting() ? "page.leave" : "page.present");
+    for (const link of findAll("[data-carry]"))
+      link.setAttribute("href", carried(link.getAttribute("href") ?? ""));
+    redraw();
+  };
+  /** @param {boolean} on */
+  const present = (on) => {
+    root.classList.toggle("present", on);
+    state.update({ present: on ? 1 : null }, { next: "quiet" });
+    const screen = window.top?.document ?? document;
+    if (on)
+      root.requestFullscreen?.().catch(() => {}); // a browser may refuse; the page works anyway
+    else if (screen.fullscreenElement) screen.exitFullscreen();
+    restyle();
+  };
+  const help = () => {
+    const rows = Object.entries(KEYS).map(([key, name]) => [key, say(`page.keys.${name}`)]);
+    const list = table({ head: [say("page.keys.key"), say("page.keys.does")], rows });
+    list.classList.add("words");
+    openDialog(say("page.keys.title"), list);
+  };
+
+  find("#language").onclick = () => go(state.link({ lang: lang === "zh" ? "en" : "zh" }));
+  find("#theme").onclick = () => {
+    root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
+    localStorage.setItem("theme", root.dataset.theme);
+    restyle();
+  };
+  matchMedia("(prefers-color-scheme: dark)").onchange = ({ matches }) => {
+    root.dataset.theme = localStorage.getItem("theme") ?? (matches ? "dark" : "light");
+    restyle();
+  };
+  find("#present").onclick = () => present(!presenting());
+  find("#help").onclick = help;
+  window.addEventListener("resize", restyle);
+  onKey({ p: () => present(!presenting()), "?": help });
+  restyle();
+}
+
+export const presenting = () => root.classList.contains("present");
+
+/**
+ * A link within the site, with this page's language and Present mode.
+ * @param {string} href
+ */
+export function carried(href) {
+  const url = new URL(href, location.href);
+  for (const name of ["lang", "present"]) {
+    const value = state.get(name);
+    if (value) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
+  }
+  return url.pathname + url.search;
+}
+
+/**
+ * Open another page. A browser leaves full screen when it does, so then the page opens in a frame.
+ * @param {string} href
+ */
+export function go(href) {
+  if (!document.fullscreenElement) {
+    location.assign(href);
+    return;
+  }
+  const frame = Object.assign(document.createElement("iframe"), {
+    src: href,
+    className: "next-page",
+    title: "Descent Lab",
+  });
+  for (const part of findAll("body > *")) part.hidden = true;
+  document.body.append(frame);
+  frame.onload = () => frame.focus();
+  document.onfullscreenchange = () => location.assign(frame.contentWindow?.location.href ?? href);
+}
+
+/**
+ * Keys for the whole page. A control that has a use for a key keeps it, except a clicker's keys.
+ * @param {Record<string, () => void>} actions
+ * @param {() => boolean} [when]
+ */
+export function onKey(actions, when = () => true) {
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const act = actions[key.length === 1 ? key.toLowerCase() : key];
+    if (!act || event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element))
+      return;
+    const typing = "textarea, input[type=text], select";
+    const busy = key.startsWith("Page")
+      ? "textarea"
+      : key === " "
+        ? `${typing}, button, summary, input[type=checkbox]`
+        : key.length > 1
+          ? `${typing}, input[type=range]:not(#scrub), .scroller`
+          : typing;
+    if (!when() || target.matches(busy) || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    act();
+  });
+}

@@ -1,0 +1,71 @@
+/** The panels as one picture: Plotly's layers, the moving marks above them, and all their text. */
+
+import { find, findAll } from "../dom.js";
+import { Plotly } from "../plot/plot.js";
+import { color } from "../plot/theme.js";
+
+const SCALE = 2;
+
+/** @returns {Promise<Blob>} */
+export async function picture() {
+  const panels = findAll(".panel");
+  const boxes = panels.map((panel) => panel.getBoundingClientRect());
+  const [left, top] = [
+    Math.min(...boxes.map((box) => box.left)),
+    Math.min(...boxes.map((box) => box.top)),
+  ];
+  const canvas = document.createElement("canvas");
+  canvas.width = SCALE * (Math.max(...boxes.map((box) => box.right)) - left);
+  canvas.height = SCALE * (Math.max(...boxes.map((box) => box.bottom)) - top);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.fillStyle = color("card");
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.scale(SCALE, SCALE);
+  context.translate(-left, -top);
+
+  for (const plot of findAll(".plot:not([hidden])", find("#panels"))) {
+    const { x, y, width, height } = plot.getBoundingClientRect();
+    const image = new Image();
+    image.src = await Plotly.toImage(plot.firstElementChild, {
+      format: "png",
+      width,
+      height,
+      scale: SCALE,
+    });
+    await image.decode();
+    for (const layer of [image, ...plot.querySelectorAll(":scope > canvas")]) {
+      context.drawImage(/** @type {CanvasImageSource} */ (layer), x, y, width, height);
+    }
+  }
+  for (const panel of panels) writeText(context, panel);
+  return new Promise((resolve) => canvas.toBlob((blob) => resolve(/** @type {Blob} */ (blob))));
+}
+
+/**
+ * Titles, verdicts and tables, letter by letter where the page has them.
+ * @param {CanvasRenderingContext2D} context
+ * @param {HTMLElement} panel
+ */
+function writeText(context, panel) {
+  const texts = document.createTreeWalker(panel, NodeFilter.SHOW_TEXT);
+  const [range, bounds] = [document.createRange(), panel.getBoundingClientRect()];
+  context.textBaseline = "middle";
+  while (texts.nextNode()) {
+    const { parentElement: parent, textContent: text } = texts.currentNode;
+    if (
+      !parent?.checkVisibility({ visibilityProperty: true }) ||
+      parent.closest(".plot, button, select")
+    )
+      continue;
+    const style = getComputedStyle(parent);
+    context.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    context.fillStyle = style.color;
+    for (const { 0: letter, index } of (text ?? "").matchAll(/\S/gu)) {
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + letter.length);
+      const { x, y, height, right, bottom } = range.getBoundingClientRect();
+      if (right <= bounds.right && bottom <= bounds.bottom)
+        context.fillText(letter, x, y + height / 2);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+/** Time in a playback: slow at first, so that early steps can be followed, then ever faster. */
+
+const FIRST_PACE = 1.8; // steps a second
+const LONGEST = 14; // seconds
+
+/**
+ * The curve time = a·(eᵏˢ − 1) that starts at the first pace and ends on time.
+ * @param {number} end  The clock's last value.
+ */
+export function pacing(end) {
+  const seconds = Math.min(LONGEST, end / FIRST_PACE, 3 + 1.8 * Math.log1p(end));
+  let [low, k] = [1e-9, 4];
+  for (let i = 0; i < 60; i++) {
+    const middle = (low + k) / 2;
+    if ((FIRST_PACE * Math.expm1(middle * seconds)) / middle < end) low = middle;
+    else k = middle;
+  }
+  const a = end / Math.expm1(k * seconds) || 1;
+  return {
+    seconds,
+    timeAt: /** @param {number} s */ (s) => (s >= seconds ? end : a * Math.expm1(k * s)),
+    secondsAt: /** @param {number} time */ (time) => Math.log1p(time / a) / k,
+  };
+}
+
+/**
+ * The last row that the clock has reached.
+ * @param {number[]} times
+ * @param {number} time
+ */
+export function rowAt(times, time) {
+  let [row, past] = [0, times.length];
+  while (past - row > 1) {
+    const middle = (row + past) >> 1;
+    if (times[middle] <= time) row = middle;
+    else past = middle;
+  }
+  return row;
+}
+
+/**
+ * The values at a time, gliding from each row to the next after a short rest.
+ * @template {number[]} Row
+ * @param {number[]} times
+ * @param {Row[]} rows
+ * @param {number} time
+ * @returns {Row}
+ */
+export function glide(times, rows, time) {
+  const row = rowAt(times, time);
+  if (row === times.length - 1 || time <= times[row]) return rows[row];
+  const share = (time - times[row]) / (times[row + 1] - times[row]);
+  const moved = Math.max(0, (share - 0.25) / 0.75);
+  const eased = moved * moved * (3 - 2 * moved);
+  return /** @type {Row} */ (rows[row].map((from, j) => from + eased * (rows[row + 1][j] - from)));
+}

@@ -1,0 +1,113 @@
+/**
+ * The shapes that the /view routes answer with, and those that pages hand to panels.
+ *
+ * @typedef {[number, number]} Point
+ * @typedef {[number, number]} Span
+ * @typedef {{color: string, shape: number}} Style  A run's look; `color` names a CSS variable.
+ * @typedef {Record<string, string | string[]>} Settings
+ * @typedef {{head: string[], rows: (string | number | null)[][]}} Numbers
+ *
+ * @typedef {object} Track  One run's way through a panel.
+ * @property {number[]} times  When the player's clock reaches each point.
+ * @property {Point[]} points
+ * @property {Style} style
+ * @property {string} [label]
+ * @property {number[]} [heights]  The loss at each point, for a surface.
+ *
+ * @typedef {object} Run
+ * @property {string} status
+ * @property {string} manner
+ * @property {string} reason
+ * @property {string[]} warnings
+ * @property {number} steps
+ * @property {number} eta
+ * @property {number | null} eta_limit
+ * @property {Span} eta_range
+ * @property {string} optimizer
+ * @property {string} schedule
+ * @property {Record<string, number>} betas
+ * @property {number[]} iteration
+ * @property {number[][]} theta
+ * @property {number[]} loss
+ * @property {number[][]} gradient
+ * @property {Record<string, number[][]>} update
+ * @property {{analytic: number[]}} [gradient_check]
+ * @property {{h: number, numeric: number[], error: number, ends: Span}[]} [differences]
+ * @property {{matches: boolean, first_wrong_step: number | null, hint: string}} [theta_check]
+ * @property {number[][]} [student]
+ * @property {number[][]} [right]
+ *
+ * @typedef {object} Landscape
+ * @property {string} key
+ * @property {Span[]} window
+ * @property {number[]} x
+ * @property {number[]} y
+ * @property {number[][]} z  For a surface.
+ * @property {Span} y_range  For a curve.
+ * @property {number[][]} minima  The best first.
+ * @property {number[]} values  At the minima.
+ * @property {number[][][]} [rings]  Exact contours, the outermost first.
+ * @property {boolean} [equal]
+ *
+ * @typedef {object} Restarts
+ * @property {{iteration: number[], theta: number[][], loss: number[], home: number | null}[]} balls
+ * @property {number[]} counts
+ * @property {[number, number | null][]} [basins]
+ *
+ * @typedef {object} FunctionView
+ * @property {string} formula
+ * @property {string} mathml
+ * @property {string[]} variables
+ * @property {boolean} maximize
+ * @property {Landscape} landscape
+ * @property {Run[]} runs
+ * @property {Restarts} [restarts]
+ *
+ * @typedef {{eta: number[], steps: (number | null)[], manner: string[]}} Sweep
+ *
+ * @typedef {"mse" | "rmse" | "mae" | "r2"} Metric
+ * @typedef {Record<"train" | "test", Record<Metric, number | null>>} Scores
+ * @typedef {Record<Metric, number[]> & {sampled: boolean}} History
+ *
+ * @typedef {object} FitParts
+ * @property {number[][]} path  θ in the space where the descent ran.
+ * @property {number} map
+ * @property {string} method
+ * @property {boolean} standardize
+ * @property {string} loss_function
+ * @property {number | null} floor
+ * @property {number | null} condition_number
+ * @property {number[]} samples
+ * @property {number} batch_size
+ * @property {number[][] | null} lit
+ * @property {Record<"train" | "test", History>} history
+ * @property {{intercept: number, coefficients: number[], metrics: Scores} | null} exact
+ * @property {{train: number, test: number}} rows
+ * @typedef {Run & FitParts} FitRun
+ *
+ * @typedef {object} FitView
+ * @property {string[]} features
+ * @property {string} target
+ * @property {number} degree
+ * @property {Span} pair
+ * @property {number} rows
+ * @property {{x: number[][], y: number[], test: boolean[]}} points
+ * @property {Scores} mean
+ * @property {(Landscape & {to_data: number[][], standardized: boolean})[]} maps
+ * @property {FitRun[]} runs
+ * @property {Record<"train" | "test", (number | null)[]> | null} by_degree
+ *
+ * @typedef {object} TableView
+ * @property {number} rows
+ * @property {string[]} columns
+ * @property {string[]} numeric
+ * @property {string[]} sheets
+ * @property {string | null} sheet
+ * @property {string[]} doubts
+ * @property {{target: string, features: string[]}} usual  The columns that a bare request uses.
+ * @property {string[]} warnings
+ * @property {number[]} lines
+ * @property {(string | number | null)[][]} preview
+ */
+
+export {};
