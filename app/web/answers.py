@@ -166,11 +166,11 @@ def _room_for_answer(
     """The points that fit in a response, and a clock that stops the run in time to write them."""
     per_point += 2  # the iteration and the loss
     cost = SECONDS_PER_NUMBER[settings.format]
-    numbers = min(MAX_NUMBERS, max(100_000, int(0.4 * settings.max_seconds / cost)))
+    numbers = min(MAX_NUMBERS, max(100_000, int(0.4 * clock.seconds / cost)))
     points = max(2, min(settings.max_points, (numbers - others - 100) // per_point))
     expected = min(points, (settings.max_iters or points) + 1) * per_point + others
     if settings.max_iters or per_point > 100:
         clock.expect(expected)
     checking = settings.check_gradient or settings.check_theta is not None
-    reserve = min(cost * expected, 0.5 * settings.max_seconds)
-    return points, Sooner(clock, reserve + 0.2 * settings.max_seconds * checking)
+    reserve = min(cost * expected, 0.5 * clock.seconds)
+    return points, Sooner(clock, reserve + 0.2 * clock.seconds * checking)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from autograd.misc.optimizers import adam
 
 from descent_lab.core.clock import Clock
 from descent_lab.core.formula import parse
@@ -49,8 +50,6 @@ def test_the_small_constant_is_added_outside_the_root(name, step):
 
 
 def test_adam_follows_autograds_adam_with_other_betas():
-    from autograd.misc.optimizers import adam
-
     gradient = parse(FUNCTIONS["rosenbrock"].formula).evaluate
     start = np.array([-1.2, 1.0])
     theirs = adam(lambda t, _: gradient(t)[1], start, num_iters=60, step_size=0.05, b1=0.7, b2=0.95)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import least_squares
 from sklearn.linear_model import QuantileRegressor
 
 from descent_lab.core import diagnosis
@@ -53,8 +54,6 @@ def with_outliers():
 @pytest.fixture(scope="module")
 def lowest(with_outliers):
     """Each loss's minimum on that table, found by other libraries."""
-    from scipy.optimize import least_squares
-
     x, y = with_outliers
     design = np.column_stack([np.ones(len(y)), x])
     squared = np.mean((design @ np.linalg.lstsq(design, y)[0] - y) ** 2)

@@ -1,3 +1,4 @@
+import tracemalloc
 from unittest.mock import patch
 
 import numpy as np
@@ -125,8 +126,6 @@ def test_the_fast_paths_are_reached(easy, method, path):
 
 
 def test_fit_normal_makes_no_copy_of_the_table():
-    import tracemalloc
-
     x = np.random.RandomState(0).standard_normal((100_000, 10))
     y = x[:, 0] ** 3
     tracemalloc.start()

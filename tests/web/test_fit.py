@@ -90,6 +90,11 @@ def test_the_gradient_check_holds_in_small_and_large_units(fit, loss):
     assert answer["gradient_check"]["relative_error"] < 1e-8
 
 
+def test_a_constant_rate_on_the_absolute_loss_is_explained_by_its_corner(fit):
+    answer = fit(loss_function="absolute", eta=0.1, max_iters=500)
+    assert "corner" in answer["reason"]
+
+
 @pytest.mark.parametrize("method", METHODS)
 class TestDegenerateData:
     def test_a_constant_target(self, fit, method):
