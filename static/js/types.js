@@ -51,7 +51,8 @@
  *
  * @typedef {object} Restarts
  * @property {{iteration: number[], theta: number[][], loss: number[], home: number | null}[]} balls
- * @property {number[]} counts
+ * @property {number[]} counts  Of the balls in each minimum.
+ * @property {number[]} best  The lowest minima that any ball found.
  * @property {[number, number | null][]} [basins]
  *
  * @typedef {object} FunctionView

@@ -51,6 +51,7 @@ def fit_view(call: Call) -> Response:
     view, clock = FitView.of(call), call.clock
     # The runs share their data, so the first one names it.
     first = call.settings(FitRequest, {**view.runs[0], "lang": view.lang})
+    clock.seconds = view.max_seconds
     data = sources.load(call, first)
     split = Split.of(data.x, data.y, first.test_ratio, first.seed)
     m, width = len(data.y), data.x.shape[1] + 1

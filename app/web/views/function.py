@@ -152,7 +152,11 @@ def _restarts(
         for run in drop(random.uniform(low, high, (view.restarts, len(window))), 200)
     ]
     found = [ball["home"] for ball in balls]
-    answer = {"balls": balls, "counts": [found.count(i) for i in range(len(minima))]}
+    counts = [found.count(i) for i in range(len(minima))]
+    reached = np.flatnonzero(counts)
+    heights = formula.evaluate_many(minima[reached])[0]
+    best = reached[np.isclose(heights, heights[:1], rtol=1e-9, atol=1e-12)]
+    answer = {"balls": balls, "counts": counts, "best": best}
     if len(window) == 1:
         runs = drop(np.linspace(low, high, BASIN_SAMPLES), 2)
         answer["basins"] = [(run.theta[0, 0], home(run.theta[-1])) for run in runs]

@@ -10,14 +10,16 @@ from ...core.regression import Fit
 from .maps import covering
 
 GRID = 61
-RINGS = 14
+RINGS = 16
 SAMPLED_ROWS = 500  # for a loss that needs a pass over the rows at each point of the grid
 
 
 def loss_map(done: Fit, pair: list[int], have: list[str]) -> dict[str, Any]:
     problem, space = done.problem, done.problem.space
     best = space.from_data(problem.exact.theta) if problem.exact else done.run.theta[0]
-    centre = best if problem.shortcut or done.run.status == "diverged" else done.run.theta[-1]
+    # Another loss has its best elsewhere, and the run's end is the nearest that we know to it.
+    elsewhere = len(best) > 2 and not problem.shortcut and done.run.status != "diverged"
+    centre = done.run.theta[-1] if elsewhere else best
     some = slice(None, None, -(-len(problem.y) // SAMPLED_ROWS))
     design = space.design(problem.x[some])
     columns = problem.bowl.r[:, pair] if problem.bowl else design[:, pair] / np.sqrt(len(design))
@@ -29,11 +31,12 @@ def loss_map(done: Fit, pair: list[int], have: list[str]) -> dict[str, Any]:
     unit = np.ones(2) if equal else 1 / steepness
     away = np.abs(best[pair]) / unit
     scatter = np.sqrt(problem.spread) / (steepness * unit).max()
-    half = 1.25 * np.maximum(away, max(np.linalg.norm(away), scatter) / 2) * unit
-    start = np.abs(done.run.theta[0, pair] - best[pair])
-    if (start > half * (1.6, 1.2)).any():
-        half = np.maximum(half, 1.15 * start)
-    window = tuple(zip((best[pair] - half).tolist(), (best[pair] + half).tolist(), strict=True))
+    middle = 0.7 * best[pair]
+    half = 0.9 * np.maximum(away, max(np.linalg.norm(away), scatter) / 2) * unit
+    start = np.abs(done.run.theta[0, pair] - middle)
+    if (start > half * (1.5 if equal else 1, 1)).any():
+        half = np.maximum(half, 1.1 * start)
+    window = tuple(zip((middle - half).tolist(), (middle + half).tolist(), strict=True))
     xs, ys = (np.linspace(a, b, GRID) for a, b in (covering(window) if equal else window))
     moves = np.stack(np.meshgrid(xs, ys), axis=-1) - centre[pair]
 
@@ -66,5 +69,5 @@ def _rings(gram: Matrix, steepness: Vector, centre: Vector, half: Vector) -> lis
     circle = np.array([np.cos(angle), np.sin(angle)])
     ellipse = axes / np.sqrt(np.maximum(values, 1e-8)) @ circle / steepness[:, None]
     corner = np.sqrt(half @ np.abs(gram) @ half)
-    radii = 1.3 * corner * (np.arange(RINGS, 0, -1) / RINGS) ** 1.5
+    radii = 2.2 * corner * (np.arange(RINGS, 0, -1) / RINGS) ** 1.7
     return [centre[:, None] + radius * ellipse for radius in radii]

@@ -2,7 +2,7 @@
 
 from ...core.landscape import Window
 
-WIDEST, TALLEST = 2.3, 0.85  # of the panels that a map is shown in, as width over height
+WIDEST, TALLEST = 2.4, 0.75  # of the panels that a map is shown in, as width over height
 
 
 def covering(window: Window) -> Window:

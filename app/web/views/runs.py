@@ -30,9 +30,15 @@ class ViewRequest(Settings):
     def of(cls, call: Call) -> Self:
         """Pages send JSON, whose lists need none of the care that a query's repeated names do."""
         try:
-            return cls.model_validate(call.values)
+            view = cls.model_validate(call.values)
         except ValidationError as error:
             raise from_validation(error, cls.model_fields) from None
+        # A link's max_seconds arrives with its runs.
+        limit = call.values.get("max_seconds") or view.runs[0].get("max_seconds")
+        view.max_seconds = call.settings(
+            Settings, {"max_seconds": limit, "lang": view.lang}
+        ).max_seconds
+        return view
 
 
 def each_run(call: Call, view: ViewRequest, model: type[R], act: Callable[[R], T]) -> list[T]:
@@ -41,6 +47,8 @@ def each_run(call: Call, view: ViewRequest, model: type[R], act: Callable[[R], T
     for number, values in enumerate(view.runs, start=1):
         call.request.state.run = number
         settings = call.settings(model, {**values, "lang": view.lang})
+        # Each run has its share of the time, and whatever those before it left over.
+        call.clock.seconds = view.max_seconds * number / len(view.runs)
         settings.max_points = min(settings.max_points, SHOWN_POINTS)
         results.append(act(settings))
     call.request.state.run = None

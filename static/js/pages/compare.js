@@ -74,6 +74,7 @@ function draw(view) {
 
   const panels = single ? curves.slice(0, runs.length) : [map];
   find("#main").classList.toggle("joined", !single);
+  find("#main").classList.toggle("two-rows", single && runs.length > 4);
   arrange(find("#main"), panels);
   arrange(find("#side"), [loss, sweep]);
   if (single) {

@@ -166,12 +166,12 @@ function aboutStep({ variables, landscape }, run, row) {
  * @param {FunctionView} view
  * @param {Restarts} restarts
  */
-function aboutRestarts({ landscape }, { balls, counts }) {
-  const best = counts.findIndex((count) => count > 0);
-  if (best < 0) return say("page.restarts.none", { balls: balls.length });
+function aboutRestarts({ landscape }, { balls, counts, best }) {
+  if (!best.length) return say("page.restarts.none", { balls: balls.length });
   const found = counts.filter((count) => count > 0).length;
-  const value = Number(landscape.values[best].toFixed(10));
-  return say("page.restarts.told", { balls: balls.length, found, count: counts[best], value });
+  const count = best.reduce((sum, i) => sum + counts[i], 0);
+  const value = Number(landscape.values[best[0]].toFixed(10));
+  return say("page.restarts.told", { balls: balls.length, found, count, value });
 }
 
 const stage = new Stage({

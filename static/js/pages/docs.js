@@ -1,5 +1,6 @@
 /** The API's page. Swagger UI starts from this file, since the content policy bars inline scripts. */
 
+import { find, findAll } from "../dom.js";
 import { startHeader } from "../shell/header.js";
 
 startHeader();
@@ -10,3 +11,12 @@ startHeader();
   tryItOutEnabled: true,
   defaultModelsExpandDepth: -1,
 });
+
+// Swagger UI leaves some of its controls without a name, and its examples out of the tab order.
+new MutationObserver(() => {
+  for (const control of findAll("#swagger :is(select, textarea, input):not([aria-label])")) {
+    const name = control.closest("tr")?.querySelector(".parameter__name")?.textContent;
+    control.setAttribute("aria-label", name ?? "Request body");
+  }
+  for (const example of findAll("#swagger pre.microlight:not([tabindex])")) example.tabIndex = 0;
+}).observe(find("#swagger"), { childList: true, subtree: true });

@@ -1,17 +1,17 @@
 /** Fit: a line moving through its data, as its point moves down the map. */
 
-import { find, findAll, make, write } from "../dom.js";
-import { plain, short } from "../numbers.js";
+import { find, write } from "../dom.js";
+import { plain } from "../numbers.js";
 import { ChecksPanel } from "../panels/checks.js";
 import { DataPanel } from "../panels/data.js";
 import { DegreesPanel } from "../panels/degrees.js";
+import { drawFitStory } from "../panels/fit-story.js";
 import { attachHandles } from "../panels/handles.js";
-import { MapPanel } from "../panels/map.js";
+import { LossMapPanel } from "../panels/loss-map.js";
 import { MetricsPanel } from "../panels/metrics.js";
 import { arrange, badge, inked } from "../panels/panel.js";
 import { lossValues, SeriesPanel } from "../panels/series.js";
-import { drawUpdate } from "../panels/update.js";
-import { SHAPES } from "../plot/theme.js";
+import { SHAPES, theme } from "../plot/theme.js";
 import { bindControls, choice, reflectControls, showZones } from "../rail/controls.js";
 import { bindRuns, MOST_RUNS, reflectRuns, remedyFor, runnersOf } from "../rail/fit-runs.js";
 import { bindHomework } from "../rail/homework.js";
@@ -31,22 +31,18 @@ import { rowAt } from "../timeline.js";
 import { say } from "../words.js";
 
 /** @import { Runner } from "../panels/data.js" */
-/** @import { FitRun, FitView, Point } from "../types.js" */
+/** @import { FitView } from "../types.js" */
 
 const MOST_PATHS = 16;
+// A start or a pair made for another number of parameters would be refused.
+const NEW_WIDTH = { start: null, pair: null, check_theta: null };
 
 const points = new DataPanel();
 const maps = [0, 1].map(
-  (m) =>
-    new MapPanel(
-      ([x, y]) => {
-        const [origin, across, up] = stage.view?.maps[m].to_data ?? [];
-        startAt(
-          origin.map((value, j) => value + x * across[j] + y * up[j]),
-          "replay",
-        );
-      },
-      (view) => state.update({ view: view === "3d" ? view : null }, { next: "stay" }),
+  () =>
+    new LossMapPanel(
+      (start) => startAt(start, "replay"),
+      (changes) => state.update(changes, { next: "stay" }),
     ),
 );
 const loss = new SeriesPanel();
@@ -55,7 +51,6 @@ const paths = new SeriesPanel(say("page.panel.paths"));
 const degrees = new DegreesPanel((degree) => state.update({ degree, ...NEW_WIDTH }));
 const metrics = new MetricsPanel((rows) => state.update({ metrics: rows }, { next: "stay" }));
 const checks = new ChecksPanel();
-const NEW_WIDTH = { start: null, pair: null, check_theta: null };
 let show = /** @param {number} _ */ (_) => {};
 
 /**
@@ -63,240 +58,116 @@ let show = /** @param {number} _ */ (_) => {};
  * @param {state.Next} next
  */
 function startAt(start, next) {
-  const digits = stage.view?.maps.every(({ equal, standardized }) => equal && !standardized)
-    ? 5
-    : 10;
-  state.update(
-    { start: start.map((value) => plain(value, digits)), random_start: null, step: null },
-    { next },
-  );
+  // Far from the origin, the intercept and the slope nearly cancel, and need more digits.
+  const tame = stage.view?.maps.every(({ equal, standardized }) => equal && !standardized);
+  const rounded = start.map((value) => plain(value, tame ? 5 : 10));
+  state.update({ start: rounded, random_start: null, step: null }, { next });
 }
 
 /** @param {FitView} view */
 function draw(view) {
   choice.run = Math.min(choice.run, view.runs.length);
   const { runners, unit } = runnersOf(view);
-  const { run, times, label, style } = runners[choice.run - 1];
+  const chosen = runners[choice.run - 1];
   const names = [
     say("page.intercept"),
     ...(view.features.length === 1 ? [say("page.slope")] : view.features),
   ];
+  const tell = drawFitStory(view, chosen, names, state.get("start") !== undefined);
+
   const moves = view.runs.some(({ status }) => status !== "solved");
-
-  const convention = [
-    say(`page.loss.${run.loss_function}`),
-    say(run.standardize ? "page.theta_scaled" : "page.theta_raw", {
-      a: names[view.pair[0]],
-      b: names[view.pair[1]],
-    }),
-  ].join("\u2003");
-  const showUpdate = drawUpdate(find("#update"), run, {
-    theta: run.path,
-    shown: view.pair,
-    name: "θ",
-    convention,
-  });
-  if (run.status === "solved")
-    find("#update").replaceChildren(
-      make("div", {}, say("page.normal_equation")),
-      make("div", { class: "convention" }, say(`page.loss.${run.loss_function}`)),
-    );
-  find("#reason").replaceChildren(label ? inked(`${label}: `, style) : "", run.reason);
-
-  const shownMaps = view.degree > 1 && !moves ? [] : maps.slice(0, view.maps.length);
-  const decays = runners.filter(
-    (each) => each.run.schedule !== "constant" && each.run.status !== "solved",
-  );
-  const extra = checks.draw(run, view.pair)
-    ? checks
-    : view.features.length > 1 && run.status !== "solved"
-      ? paths
-      : decays.length > 0 && decay;
-  const overfit = view.by_degree && degrees;
-  arrange(find("#main"), [points, ...(overfit ? [overfit] : shownMaps)]);
-  arrange(find("#side"), [moves && loss, moves && extra, metrics]);
+  const decaying = runners.filter(({ run }) => run.schedule !== "constant" && run.steps > 0);
+  const shownMaps = view.by_degree ? [] : maps.slice(0, view.maps.length);
+  const second = view.by_degree ? [degrees] : shownMaps;
+  /** @type {ChecksPanel | SeriesPanel | null} */
+  let extra = decaying.length ? decay : null;
+  if (view.features.length > 1 && chosen.run.steps > 0) extra = paths;
+  if (checks.draw(chosen.run, view.pair)) extra = checks;
+  const roomBelow = find("#panels").clientWidth > 900 * theme().unit || second.length > 1;
+  find("#panels").classList.toggle("solved", !moves);
+  arrange(find("#main"), moves ? [points, ...second, !roomBelow && extra] : [points]);
+  arrange(find("#side"), moves ? [loss, roomBelow && extra, metrics] : [...second, metrics]);
 
   points.draw(view, runners, choice.run - 1, state.get("residuals") ?? "sticks");
   metrics.draw(view, runners, state.get("metrics") === "train" ? "train" : "test");
   if (view.by_degree) degrees.draw(view.by_degree, view.degree);
-  else view.maps.forEach((_, m) => drawMap(view, runners, names, m));
-  drawLoss(runners, unit);
+  for (const [m, map] of shownMaps.entries())
+    map.drawFit(view, runners, names, m, state.get("view") === "3d");
+  if (moves) drawLoss(runners, unit, Boolean(roomBelow && extra));
+  if (extra === paths) drawPaths(view, chosen, unit);
   if (extra === decay) {
-    const rates = decays.map((each) => ({
-      ...each,
-      values: each.run.update.eta.map(([eta]) => eta),
-    }));
+    const rates = decaying.map((each) => ({ ...each, values: each.run.update.eta.flat() }));
     decay.draw(rates, { title: "η", log: false, unit });
-  } else if (extra === paths) {
-    const series = view.features.slice(0, MOST_PATHS).map((name, j) => {
-      const marked = view.pair.includes(j + 1) || view.features.length <= 4;
-      return {
-        times,
-        values: run.path.map((row) => row[j + 1]),
-        style: marked ? { ...style, shape: j % 6 } : { color: "edge", shape: 0 },
-        label: marked ? name : undefined,
-        name,
-        runaway: run.status === "diverged",
-      };
-    });
-    paths.draw(series, { title: "", log: false, unit });
   }
 
   const playing = [
     points,
-    ...(overfit ? [] : shownMaps),
+    ...shownMaps,
     ...(moves ? [loss] : []),
     ...(extra instanceof SeriesPanel ? [extra] : []),
   ];
   let shownRows = "";
   show = (time) => {
     for (const panel of playing) panel.show(time);
-    const rows = runners.map((each) => rowAt(each.times, time));
+    const rows = runners.map(({ times }) => rowAt(times, time));
     if (String(rows) === shownRows) return;
     shownRows = String(rows);
-    const row = rows[choice.run - 1];
+    const row = rowAt(chosen.times, time);
     metrics.show(time);
-    showUpdate(row);
-    narrate(aboutStep(view, run, row), failed(run) || row === times.length - 1);
+    narrate(tell(row), failed(chosen.run) || row === chosen.times.length - 1);
   };
-  return { times: runners.map((each) => each.times), unit };
-}
-
-/**
- * @param {FitView} view
- * @param {Runner[]} runners
- * @param {string[]} names  Of the parameters.
- * @param {number} m
- */
-function drawMap({ maps: lands, pair, features }, runners, names, m) {
-  const [panel, land] = [maps[m], lands[m]];
-  /** @type {(row: number[]) => Point} */
-  const project = (row) => [row[pair[0]], row[pair[1]]];
-  const here = runners.filter(({ run }) => run.map === m);
-  const tracks = here.map(({ run, times, style, label }) => ({
-    times,
-    style,
-    label: here.length > 1 ? label : undefined,
-    points: run.path.map(project),
-    heights: run.loss,
-  }));
-  const space = say(land.standardized ? "page.standardized" : "page.raw");
-  const sliced = features.length > 1;
-  write(
-    panel.title,
-    lands.length > 1 ? space : say(sliced ? "page.panel.slice" : "page.panel.lines"),
-  );
-  if (sliced) pairChoosers(panel, names, pair);
-  else panel.tools.replaceChildren();
-  const titles = pair.map((j) =>
-    land.standardized && lands.length === 1
-      ? say("page.axis.scaled", { name: names[j] })
-      : names[j],
-  );
-  const student = here.find(({ run }) => run.student)?.run.student?.map(project);
-  panel.draw({
-    land,
-    titles,
-    tracks,
-    student,
-    solid: state.get("view") === "3d",
-    note: sliced ? say("page.map.slice") : "",
-  });
-}
-
-/**
- * @param {MapPanel} panel
- * @param {string[]} names
- * @param {number[]} pair
- */
-function pairChoosers(panel, names, pair) {
-  if (panel.tools.dataset.names !== String(names) || !panel.tools.children.length) {
-    const choosers = [0, 1].map((axis) => {
-      const options = names.map((name, j) => make("option", { value: String(j) }, name));
-      return make(
-        "select",
-        { "aria-label": say(axis ? "page.map.up" : "page.map.across") },
-        ...options,
-      );
-    });
-    panel.tools.dataset.names = String(names);
-    panel.tools.replaceChildren(...choosers);
-  }
-  findAll("select", panel.tools).forEach((chooser, axis) => {
-    chooser.value = String(pair[axis]);
-    chooser.onchange = () => {
-      const j = Number(chooser.value);
-      state.update(
-        { pair: pair.includes(j) ? pair.toReversed() : pair.with(axis, j) },
-        { next: "stay" },
-      );
-    };
-  });
+  return { times: runners.map(({ times }) => times), unit };
 }
 
 /**
  * @param {Runner[]} runners
  * @param {string} unit
+ * @param {boolean} crowded  It shares its row with two other panels.
  */
-function drawLoss(runners, unit) {
+function drawLoss(runners, unit, crowded) {
   const runs = runners.map(({ run }) => run);
   const { values, known, log } = lossValues(
     runs,
     runs.map(({ floor }) => floor),
   );
+  const several = runners.length > 1;
+  const narrow = several || crowded || find("#panels").clientWidth < 900 * theme().unit;
+  write(loss.title, say(`page.panel.${narrow ? "loss_short" : known ? "above_minimum" : "loss"}`));
+  const verdicts = runners.map(({ run, style }) => {
+    const verdict = badge(run, several ? "brief" : "verdict");
+    if (several) verdict.prepend(inked(`${SHAPES[style.shape]} `, style));
+    return verdict;
+  });
+  loss.tools.replaceChildren(...(unit === "sample" && !runs.some(failed) ? [] : verdicts));
   const series = runners.map((each, k) => ({
     ...each,
     values: values[k],
     runaway: each.run.status === "diverged",
   }));
-  write(
-    loss.title,
-    say(
-      runners.length > 1
-        ? "page.panel.loss_short"
-        : known
-          ? "page.panel.above_minimum"
-          : "page.panel.loss",
-    ),
-  );
-  const verdicts = runners.map(({ run, style }) => {
-    const verdict = badge(
-      run,
-      runners.length > 1 || loss.element.clientWidth < 440 ? "brief" : "verdict",
-    );
-    if (runners.length > 1) verdict.prepend(inked(`${SHAPES[style.shape]} `, style));
-    return verdict;
-  });
-  loss.tools.replaceChildren(...(unit === "sample" && !runs.some(failed) ? [] : verdicts));
   loss.draw(series, { title: known ? "J − J*" : "J", log, unit });
 }
 
 /**
+ * Each coefficient over time. Among many, only the map's two are named.
  * @param {FitView} view
- * @param {FitRun} run
- * @param {number} row
+ * @param {Runner} runner
+ * @param {string} unit
  */
-function aboutStep({ features }, run, row) {
-  const best = run.exact?.metrics.train.mse;
-  const mse = run.history.train.mse[row];
-  if (row === 0 && state.get("start") && typeof best === "number") {
-    return say("page.step.yours", { mse: short(mse), best: short(best) });
-  }
-  if (run.method !== "batch") {
-    const epoch = Math.floor(run.samples[row] / run.rows.train) + 1;
-    return say("page.step.stochastic", { epoch, rows: run.batch_size, all: run.rows.train });
-  }
-  if (features.length > 1)
-    return say("page.step.many", { count: features.length, mse: short(mse) });
-  const [intercept, slope] = run.update.next[row].map((next, j) =>
-    say(next > run.path[row][j] ? "page.step.rises" : "page.step.falls"),
-  );
-  const side = say(run.gradient[row][0] < 0 ? "page.step.below" : "page.step.above");
-  return say(run.gradient[row][0] === 0 ? "page.step.dot" : "page.step.line", {
-    side,
-    intercept,
-    slope,
+function drawPaths({ features, pair }, { run, times, style }, unit) {
+  const series = features.flatMap((name, j) => {
+    const marked = pair.includes(j + 1) || features.length <= 4;
+    if (!marked && j >= MOST_PATHS) return [];
+    return {
+      times,
+      name,
+      values: run.path.map((row) => row[j + 1]),
+      style: marked ? { ...style, shape: j % 6 } : { color: "contour", shape: 0 },
+      label: marked ? name : undefined,
+      runaway: run.status === "diverged",
+    };
   });
+  series.sort((a, b) => Number(Boolean(a.label)) - Number(Boolean(b.label)));
+  paths.draw(series, { title: "", log: false, unit });
 }
 
 /** @param {FitView | null} view */
@@ -342,8 +213,8 @@ attachHandles(points, {
   onRelease: () => stage.redraw(),
 });
 bindControls(document, (name) => {
-  // A start or a pair made for another number of parameters would be refused.
   if (name === "degree" || name === "n_features") state.update(NEW_WIDTH, { next: "quiet" });
+  // Powers of one feature are far too correlated for descent.
   if (name === "degree")
     state.update(
       { method: "normal", loss_function: null, eta: null, standardize: null },

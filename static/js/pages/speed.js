@@ -45,6 +45,7 @@ function draw() {
     rows: results.map(({ size, seconds }) => [count(size), ...seconds]),
   });
   panel.plot.draw(String(lines), figure, (pen) => {
+    for (const seconds of lines) pen.avoid(sizes.map((size, i) => [size, seconds[i]]));
     lines.forEach((seconds, k) => {
       const style = runStyle(2 * k);
       const points = sizes.map((size, i) => /** @type {Point} */ ([size, seconds[i]]));

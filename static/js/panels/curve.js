@@ -1,6 +1,6 @@
 /** A function of one variable, and a ball rolling down it. */
 
-import { extent, padded, short, steady } from "../numbers.js";
+import { extent, padded, steady } from "../numbers.js";
 import { STAR } from "../plot/pen.js";
 import { lineTrace } from "../plot/plot.js";
 import { rowAt } from "../timeline.js";
@@ -35,11 +35,12 @@ export class CurvePanel extends PlotPanel {
 
     const figure = () => ({
       traces: [lineTrace(land.x, land.y, "text")],
-      x: { range: land.window[0], title: name },
+      x: { range: land.window[0], title: view.runs.length > 4 ? "" : name },
       y: { range: heights, title: detailed ? `J(${name})` : "" },
     });
     const minima = land.minima.map(([x], i) => /** @type {Point} */ ([x, land.values[i]]));
-    this.plot.draw(`${land.key} ${heights}`, figure, (pen) => {
+    this.plot.draw(`${land.key} ${heights} ${view.runs.length > 4}`, figure, (pen) => {
+      pen.avoid(land.x.map((x, i) => [x, land.y[i] ?? Number.NaN]));
       if (!revealed()) return;
       if (restarts) {
         paintBasins(pen, restarts);
@@ -99,7 +100,7 @@ function paintBall(pen, run, track, time, name) {
   if (aiming) pen.marker(next, track.style, { hollow: true });
   const shown = pen.ball(here, track.style, name ? 8.5 : 7.5);
   if (!pen.inside(pen.pixel(here))) {
-    pen.label(`${name || "θ"} = ${short(from[0], 3)}`, shown, track.style.color, [1, 1]);
+    pen.label(`${name || "θ"} = ${steady(from[0], 3)}`, shown, track.style.color, [1, 1]);
   }
   if (!tangent) return;
   const downhill = slope < 0 ? 1 : -1;

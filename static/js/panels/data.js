@@ -44,12 +44,8 @@ export class DataPanel extends PlotPanel {
     this.title.textContent = say(
       `page.panel.${single ? (view.degree > 1 ? "data_curve" : "data") : "predicted"}`,
     );
-    const sampled =
-      y.length < view.rows &&
-      say("page.sampled", { shown: count(y.length), rows: count(view.rows) });
-    this.note.textContent = [test.includes(true) && say("page.test_points"), sampled]
-      .filter(Boolean)
-      .join(" ");
+    const counts = { shown: count(y.length), rows: count(view.rows) };
+    this.note.textContent = y.length < view.rows ? say("page.sampled", counts) : "";
     this.points = single ? y.map((value, i) => [x[i][0], value]) : [];
     const features = view.features.slice(0, single ? 1 : 12);
     this.numbers = () => ({
@@ -121,11 +117,13 @@ export class DataPanel extends PlotPanel {
       JSON.stringify([points, test, x, y]),
       () => ({ traces: traces(), x, y }),
       (pen) => {
+        pen.labels.avoid(points.map((point) => pen.pixel(point)));
+        nameTestPoints(pen, test);
         if (!exact || !revealed() || (status === "solved" && runners.length === 1)) return;
         const line = modelLine(pen, [exact.intercept, ...exact.coefficients]);
         pen.lines([line], "text", { dash: [7, 6], width: 1.6 });
-        const at = line.findLast((point) => pen.inside(pen.pixel(point)));
-        if (at) pen.label(say("page.exact_line"), pen.pixel(at), "text", [-2, -1]);
+        pen.avoid(line);
+        pen.labelLine(say("page.exact_line"), line, "text");
       },
     );
 
@@ -179,6 +177,7 @@ export class DataPanel extends PlotPanel {
           { dash: [7, 6], width: 1.6 },
         );
         pen.label(say("page.perfect"), pen.pixel([range[1], range[1]]), "text", [-4, 0.5]);
+        nameTestPoints(pen, test);
       },
     );
     const { run, times, style } = runners[chosen];
@@ -208,6 +207,28 @@ export class DataPanel extends PlotPanel {
       if (!dots.some((dot) => pen.inside(pen.pixel(dot)))) pen.ball(middle, style);
     };
   }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {boolean[]} test
+ */
+function nameTestPoints(pen, test) {
+  if (!test.includes(true)) return;
+  const { left, top, width, height } = pen.frame.box;
+  /** @type {Point[]} */
+  const anchors = [
+    [left, top],
+    [left + width, top + height],
+    [left + width, top],
+    [left, top + height],
+  ];
+  pen.labels.add(pen.context, pen.frame.box, {
+    text: say("page.test_points"),
+    ink: "run5",
+    anchors,
+    side: [0, 0],
+  });
 }
 
 /**

@@ -59,8 +59,8 @@ export function attachHandles(panel, { allowed, onPoints, onLine, onRelease }) {
   });
 
   plot.element.addEventListener("pointerdown", (down) => {
-    const grip = plot.frame && !down.button && under(down);
-    if (!grip || !grip.inside) return;
+    const grip = plot.frame && !down.button ? under(down) : null;
+    if (!grip?.inside) return;
     const points = panel.points;
     const moveLine = grip.onTheLine && lineMover(grip.point, grip.x);
     /** @type {(event: PointerEvent) => Point} */

@@ -42,7 +42,7 @@ export class MapPanel extends PlotPanel {
     this.element.classList.add("map");
     this.plot.onClick(({ point, x, y }) => onPick([clicked(point[0], x), clicked(point[1], y)]));
     this.relief = new Relief(onPick);
-    this.note.before(this.relief.element);
+    this.plot.element.after(this.relief.element);
     const views = ["map", "3d"].map((value) =>
       button(say(`choice.view.${value}`), () => onView(value), { value }),
     );

@@ -24,7 +24,7 @@ export class MetricsPanel extends Panel {
     this.element.id = "metrics";
     this.element.classList.add("metrics");
     this.live.table.className = "steady";
-    this.live.table.style.setProperty("--first", "27%");
+    this.live.table.style.setProperty("--first", "28%");
     const choices = ["train", "test"].map((value) =>
       button(say(`page.metrics.${value}`), () => onRows(value), { value }),
     );
@@ -82,11 +82,12 @@ export class MetricsPanel extends Panel {
 
 /** @type {(metric: Metric, value: number | null) => string} */
 function format(metric, value) {
-  const tiny = metric === "r2" && value !== null && Math.abs(value) < 0.1;
-  return tiny
-    ? value
-        .toFixed(4)
-        .replace(/^-(?=0\.0+$)/, "")
-        .replace("-", "−")
-    : steady(value);
+  const size = Math.abs(value ?? 1);
+  if (size >= 1e6 || (size < 1e-3 && metric !== "r2"))
+    return steady(value, size < 1e10 && size > 1e-9 ? 3 : 2);
+  if (metric !== "r2" || value === null || size >= 1) return steady(value);
+  return value
+    .toFixed(value < -5e-5 ? 3 : 4)
+    .replace(/^-(?=0\.0+$)/, "")
+    .replace("-", "−");
 }

@@ -25,6 +25,13 @@ export class SeriesPanel extends PlotPanel {
    * @param {{title: string, log: boolean, unit: string}} axis  `unit` is what the clock counts.
    */
   draw(all, { title, log, unit }) {
+    // Until a lesson reveals the run, even its axes would give the ending away.
+    if (!revealed())
+      all = all.map((each) => ({
+        ...each,
+        times: [0, 10],
+        values: [each.values[0], each.values[0]],
+      }));
     const heights = heightsOf(all, log);
     const floor = log ? heights[0] : -Infinity;
     const tracks = all.map(({ times, values, style, label }) => ({
@@ -56,13 +63,9 @@ export class SeriesPanel extends PlotPanel {
       y: { range: heights, title, log },
     });
     this.plot.draw(String(++this.version), figure, (pen) => {
-      tracks.forEach(({ points, label, style }, k) => {
-        const seen = points.map((point) => pen.pixel(point)).filter((pixel) => pen.inside(pixel));
-        const reach =
-          seen[0]?.[0] + (0.85 - 0.12 * (k % 3)) * (seen[seen.length - 1]?.[0] - seen[0]?.[0]);
-        const at = seen.find(([x]) => x >= reach);
-        if (label && at && revealed()) pen.label(label, at, style.color, [0.5, -0.6]);
-      });
+      const named = revealed() ? tracks.filter(({ label }) => label) : [];
+      for (const { points } of named) pen.avoid(points);
+      for (const { points, label = "", style } of named) pen.labelLine(label, points, style.color);
     });
     this.show = (time) =>
       this.plot.paint((pen) => {
@@ -93,15 +96,24 @@ export function lossValues(runs, minima, sign = 1) {
  * @returns {Span}
  */
 function heightsOf(all, log) {
-  const settled = all.flatMap(({ values, runaway }) =>
-    values.slice(0, runaway ? (log ? 1 : 8) : Infinity),
-  );
+  const settled = all.flatMap(({ values, runaway }) => {
+    // Of a run that leaves, the first few steps out are kept in view, unless they are leaps.
+    const stride = Math.abs(values[1] - values[0]);
+    const near = values
+      .slice(0, log ? 1 : 8)
+      .filter((value) => !(Math.abs(value - values[0]) > 40 * stride));
+    return runaway ? near : values;
+  });
   if (!log) return padded(extent(settled));
   const [low, high] = extent(settled.filter((value) => value > 0)).map((value) =>
     Math.log10(value || 1e-9),
   );
+  const arrives = settled.some((value) => value <= 0);
   const top = high + (all.some(({ runaway }) => runaway) ? 4 : 0);
-  const [bottom, above] = padded([Math.min(Math.max(low, high - 14), top - 0.3), top], 0.06);
+  const [bottom, above] = padded(
+    [Math.min(Math.max(low, high - 14), top - (arrives ? 6 : 0.3)), top],
+    0.06,
+  );
   return [10 ** bottom, 10 ** above];
 }
 

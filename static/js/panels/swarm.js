@@ -42,15 +42,14 @@ export function paintSwarm(pen, tracks, time, trails = false) {
  * @param {Point[]} minima  The best first.
  * @param {Restarts} restarts
  */
-export function markMinima(pen, minima, { counts }) {
-  const best = counts.findIndex((count) => count > 0);
+export function markMinima(pen, minima, { counts, best }) {
   minima.forEach((point, i) => {
     if (!counts[i]) return;
     const [x, y] = pen.pixel(point);
-    const text = say(i === best ? "page.restarts.best" : "page.restarts.caught", {
+    const text = say(best.includes(i) ? "page.restarts.best" : "page.restarts.caught", {
       count: counts[i],
     });
-    pen.marker(point, { color: "text", shape: STAR }, { size: i === best ? 12 : 5 });
+    pen.marker(point, { color: "text", shape: STAR }, { size: best.includes(i) ? 12 : 5 });
     pen.label(text, [x, y], runStyle(i).color, [0, -2.4]);
   });
 }

@@ -2,7 +2,7 @@
 
 import { extent, plain } from "../numbers.js";
 import { lineTrace } from "../plot/plot.js";
-import { runStyle } from "../plot/theme.js";
+import { runStyle, SHAPES } from "../plot/theme.js";
 import { say } from "../words.js";
 import { PlotPanel, revealed } from "./panel.js";
 
@@ -26,7 +26,8 @@ export class SweepPanel extends PlotPanel {
   draw(runs, sweeps, chosen) {
     const distinct = revealed() ? [...new Set(sweeps)].flatMap((each) => each ?? []) : [];
     const rates = extent(runs.flatMap((run) => [...run.eta_range, run.eta]));
-    const [fewest, most] = extent([...distinct.flatMap(({ steps }) => steps), 10, 100]);
+    const taken = revealed() && sweeps.includes(undefined) ? runs.map(({ steps }) => steps) : [];
+    const [fewest, most] = extent([...distinct.flatMap(({ steps }) => steps), ...taken, 10, 100]);
     /** @type {Span} */
     const heights = [fewest / 1.6, most * 1.6];
     const inks = distinct.map((each) =>
@@ -48,32 +49,44 @@ export class SweepPanel extends PlotPanel {
       x: { range: rates, title: "η", log: true },
       y: { range: heights, title: say("page.axis.steps"), log: true },
     });
-    this.plot.draw(`${rates} ${inks} ${distinct.map(({ steps }) => steps)}`, figure, (pen) => {
-      if (!revealed()) return;
-      const { top, height, left, width } = pen.frame.box;
-      const stable = marked?.manner.findLastIndex((manner) => !UNSTABLE.includes(manner)) ?? -1;
-      const edge = runs[chosen].eta_limit ?? marked?.eta[stable + 1];
-      const x = edge ? Math.max(left, pen.pixel([edge, 1])[0]) : Infinity;
-      if (x < left + width)
-        pen.patches(
-          [
+    this.plot.draw(
+      `${rates} ${heights} ${inks} ${distinct.map(({ steps }) => steps)}`,
+      figure,
+      (pen) => {
+        if (!revealed()) return;
+        const { top, height, left, width } = pen.frame.box;
+        const stable = marked?.manner.findLastIndex((manner) => !UNSTABLE.includes(manner)) ?? -1;
+        const edge = runs[chosen].eta_limit ?? marked?.eta[stable + 1];
+        const x = edge ? Math.max(left, pen.pixel([edge, 1])[0]) : Infinity;
+        if (x < left + width)
+          pen.patches(
             [
-              [x, top],
-              [left + width, top + height],
+              [
+                [x, top],
+                [left + width, top + height],
+              ],
             ],
-          ],
-          "run4",
-          0.14,
-        );
-      runs.forEach(({ eta, steps, status }, k) => {
-        const arrived = status === "converged";
-        pen.marker([eta, arrived ? steps : most * 1.2], runStyle(k), {
-          hollow: !arrived,
-          size: 6.5,
+            "run4",
+            0.14,
+          );
+        runs.forEach(({ eta, steps, status }, k) => {
+          const arrived = status === "converged";
+          pen.marker([eta, arrived ? steps : most * 1.2], runStyle(k), {
+            hollow: !arrived,
+            size: 6.5,
+          });
         });
-      });
-      if (x < left + width)
-        pen.label(say("page.unstable"), [left + width, top + height], "bad", [-0.3, -0.3]);
-    });
+        if (sweeps.includes(undefined))
+          pen.label(say("page.working"), [left, top + height], "quiet");
+        const whose = distinct.length > 1 ? `${SHAPES[chosen]} ` : "";
+        if (x < left + width)
+          pen.label(
+            whose + say("page.unstable"),
+            [left + width, top + height],
+            "bad",
+            [-0.3, -0.3],
+          );
+      },
+    );
   }
 }

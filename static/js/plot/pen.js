@@ -3,9 +3,9 @@
 import { glide, rowAt } from "../timeline.js";
 import { color, theme } from "./theme.js";
 
+/** @import { Box, Labels } from "./labels.js" */
 /** @import { Point, Span, Style, Track } from "../types.js" */
 /**
- * @typedef {{left: number, top: number, width: number, height: number}} Box
  * @typedef {{box: Box, x: Span, y: Span, logX: boolean, logY: boolean}} Frame  Log spans hold logs.
  * @typedef {{width?: number, alpha?: number, dash?: number[]}} Stroke
  */
@@ -60,12 +60,12 @@ export class Pen {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Frame} frame
-   * @param {Box[]} taken  Where a label would cover something.
+   * @param {Labels} labels
    */
-  constructor(context, frame, taken) {
+  constructor(context, frame, labels) {
     this.context = context;
     this.frame = frame;
-    this.taken = taken;
+    this.labels = labels;
     this.unit = theme().unit;
   }
 
@@ -73,14 +73,14 @@ export class Pen {
    * @param {Point} point
    * @returns {Point}
    */
-  pixel([x, y]) {
+  pixel([x, y], far = FAR) {
     const { box, x: xs, y: ys, logX, logY } = this.frame;
     const across = ((logX ? Math.log10(Math.max(x, 1e-300)) : x) - xs[0]) / (xs[1] - xs[0]) - 0.5;
     const up = ((logY ? Math.log10(Math.max(y, 1e-300)) : y) - ys[0]) / (ys[1] - ys[0]) - 0.5;
     const shrink = Math.max(
       1,
-      (Math.abs(across) * box.width) / FAR,
-      (Math.abs(up) * box.height) / FAR,
+      (Math.abs(across) * box.width) / far,
+      (Math.abs(up) * box.height) / far,
     );
     return [
       box.left + (0.5 + across / shrink) * box.width,
@@ -104,7 +104,7 @@ export class Pen {
     this.#clipped(ink, alpha, (context) => {
       for (const points of lines) {
         let [lastX, lastY, length] = [Infinity, Infinity, 0];
-        // Newest first: where a run scribbles over the same place for ever, its oldest part is spared.
+        // Newest first, so that a run that scribbles on for ever loses only its oldest part.
         for (let i = points.length - 1; i >= 0 && length < 12_000 * this.unit; i--) {
           const [x, y] = this.pixel(points[i]);
           const moved = Math.abs(x - lastX) + Math.abs(y - lastY);
@@ -153,7 +153,12 @@ export class Pen {
     if (hollow || size > 4) context.stroke();
     if (!hollow) context.fill();
     if (size > 4)
-      this.taken.push({ left: x - radius, top: y - radius, width: 2 * radius, height: 2 * radius });
+      this.labels.taken.push({
+        left: x - radius,
+        top: y - radius,
+        width: 2 * radius,
+        height: 2 * radius,
+      });
   }
 
   /**
@@ -179,56 +184,60 @@ export class Pen {
   }
 
   /**
-   * Words beside a pixel, on the first side where they cover nothing and stay in the plot.
+   * Words beside a pixel.
    * @param {string} text
    * @param {Point} pixel
    * @param {string} ink
    * @param {Point} [side]  The direction to try first.
    */
-  label(text, [x, y], ink, side = [1, -1]) {
-    const { context, frame } = this;
-    const { font, family } = theme();
-    context.font = `600 ${font}px ${family}`;
-    const [width, height, gap] = [context.measureText(text).width, font * 1.15, 9 * this.unit];
-    const [a, b] = side;
-    const sides = [
-      side,
-      [-a, b],
-      [a, -b],
-      [-a, -b],
-      [1.4, 0],
-      [-1.4, 0],
-      [a, 3 * b],
-      [a, -3 * b],
-      [-a, 3 * b],
-      [-a, -3 * b],
-    ];
-    /** @type {(at: number, from: number, room: number) => number} */
-    const within = (at, from, room) => Math.max(from, Math.min(at, from + room));
-    const places = sides.map(([u, v]) => ({
-      left: within(
-        x + u * gap + ((Math.sign(u) - 1) * width) / 2,
-        frame.box.left,
-        frame.box.width - width,
-      ),
-      top: within(
-        y + v * gap * 0.8 + ((Math.sign(v) - 1) * height) / 2,
-        frame.box.top,
-        frame.box.height - height,
-      ),
-      width,
-      height,
-    }));
-    const place = places.find((box) => !this.taken.some((other) => overlap(box, other)));
-    if (!place) return;
-    this.taken.push(place);
-    context.textBaseline = "middle";
-    context.lineJoin = "round";
-    context.lineWidth = 4 * this.unit;
-    context.strokeStyle = color("card");
-    context.fillStyle = color(ink);
-    context.strokeText(text, place.left, place.top + height / 2);
-    context.fillText(text, place.left, place.top + height / 2);
+  label(text, pixel, ink, side = [1, -1]) {
+    this.labels.add(this.context, this.frame.box, { text, ink, anchors: [pixel], side });
+  }
+
+  /**
+   * Words along a line, wherever there is room, and towards its end if there is a choice.
+   * @param {string} text
+   * @param {Point[]} points
+   * @param {string} ink
+   */
+  labelLine(text, points, ink) {
+    const pixels = this.#along(points);
+    const anchors = [0.85, 0.7, 0.55, 0.4, 0.25, 0.1].map(
+      (at) => pixels[Math.floor(at * pixels.length)],
+    );
+    if (pixels.length)
+      this.labels.add(this.context, this.frame.box, { text, ink, anchors, side: [0.3, -0.5] });
+  }
+
+  /**
+   * Keep labels off this line.
+   * @param {Point[]} points
+   */
+  avoid(points) {
+    const pixels = this.#along(points);
+    this.labels.avoid(pixels.filter((_, i) => i % Math.ceil(pixels.length / 200) === 0));
+  }
+
+  /**
+   * Pixels a short way apart along the visible part of a line.
+   * @param {Point[]} points
+   */
+  #along(points) {
+    /** @type {Point[]} */
+    const pixels = [];
+    let [x, y] = this.pixel(points[0]);
+    for (const point of points) {
+      const [u, v] = this.pixel(point);
+      const parts = Math.min(400, Math.floor(Math.hypot(u - x, v - y) / (8 * this.unit)));
+      for (let i = 0; i < parts; i++) {
+        /** @type {Point} */
+        const pixel = [x + ((u - x) * i) / parts, y + ((v - y) * i) / parts];
+        if (this.inside(pixel)) pixels.push(pixel);
+      }
+      if (parts !== 0) [x, y] = [u, v];
+      if (pixels.length > 3000) break;
+    }
+    return pixels;
   }
 
   /**
@@ -252,7 +261,7 @@ export class Pen {
    * @returns {Point}
    */
   ball(point, style, size = 7.5) {
-    const [x, y] = this.pixel(point);
+    const [x, y] = this.pixel(point, 1e200);
     this.marker(point, style, { size });
     if (this.inside([x, y])) return [x, y];
     const { left, top, width, height } = this.frame.box;
@@ -260,9 +269,10 @@ export class Pen {
       Math.max(left, Math.min(x, left + width)),
       Math.max(top, Math.min(y, top + height)),
     ];
-    const reach = (22 * this.unit) / Math.hypot(x - u, y - v);
+    const [out, down] = [Math.sign(x - u), Math.sign(y - v)];
+    const reach = (22 * this.unit) / Math.hypot(out, down);
     /** @type {Point} */
-    const tail = [u - (x - u) * reach, v - (y - v) * reach];
+    const tail = [u - out * reach, v - down * reach];
     this.arrow(tail, [u, v], style.color);
     return tail;
   }
@@ -284,13 +294,4 @@ export class Pen {
     draw(context);
     context.restore();
   }
-}
-
-/**
- * @param {Box} a
- * @param {Box} b
- */
-function overlap(a, b) {
-  const across = a.left < b.left + b.width && b.left < a.left + a.width;
-  return across && a.top < b.top + b.height && b.top < a.top + a.height;
 }

@@ -7,11 +7,12 @@
 import { button, make } from "../dom.js";
 import { say } from "../words.js";
 import { margins, plotlyAxis } from "./axes.js";
+import { Labels } from "./labels.js";
 import { Pen } from "./pen.js";
 import { color, theme } from "./theme.js";
 
 /** @import { Axis } from "./axes.js" */
-/** @import { Box, Frame } from "./pen.js" */
+/** @import { Frame } from "./pen.js" */
 /** @import { Point, Span } from "../types.js" */
 /** @typedef {{traces: object[], x: Axis, y: Axis, equal?: boolean, ground?: string}} Figure */
 
@@ -38,8 +39,7 @@ export class Plot {
   frame = null;
   /** @type {(() => Figure) | null} */
   build = null;
-  /** @type {Box[]} */
-  taken = [];
+  labels = new Labels();
   key = "";
   drawn = "";
   zoomable = !matchMedia("(pointer: coarse)").matches; // a finger scrolls the page instead
@@ -92,11 +92,8 @@ export class Plot {
 
   pen(layer = 1) {
     const context = /** @type {CanvasRenderingContext2D} */ (this.layers[layer].getContext("2d"));
-    return new Pen(
-      context,
-      /** @type {Frame} */ (this.frame),
-      layer ? [...this.taken] : this.taken,
-    );
+    const labels = layer ? this.labels.copy() : this.labels;
+    return new Pen(context, /** @type {Frame} */ (this.frame), labels);
   }
 
   #render(afresh = false) {
@@ -160,11 +157,12 @@ export class Plot {
   /** @param {number} layer */
   #paint(layer) {
     if (!this.frame) return;
-    if (layer === 0) this.taken = [];
+    if (layer === 0) this.labels = new Labels();
     const pen = this.pen(layer);
     pen.context.reset();
     pen.context.scale(devicePixelRatio, devicePixelRatio);
     this.painters[layer](pen);
+    if (layer === 1) pen.labels.paint(pen.context);
   }
 }
 

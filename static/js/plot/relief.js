@@ -26,7 +26,7 @@ export class Relief {
   tracks = [];
   /** @type {Span} */
   heights = [0, 1];
-  camera = { eye: { x: -0.75, y: -1.35, z: 0.95 }, center: { x: 0, y: 0, z: -0.2 } };
+  camera = { eye: { x: 0.55, y: -1.45, z: 1.35 }, center: { x: 0, y: 0, z: -0.25 } };
   render = () => {};
   drawn = "";
   time = 0;
@@ -81,7 +81,7 @@ export class Relief {
       return;
     }
     const began = performance.now();
-    const lift = 0.012 * (this.heights[1] - this.heights[0]);
+    const lift = 0.03 * (this.heights[1] - this.heights[0]);
     const ways = this.tracks.map(({ points, heights = [] }, k) =>
       points.slice(0, rows[k] + 1).map(([x, y], i) => [x, y, heights[i] + lift]),
     );
@@ -149,6 +149,7 @@ export class Relief {
         [1, color("contour")],
       ],
       showscale: false,
+      opacity: 0.8, // a run behind a wall stays in sight
       hoverinfo: "x+y+z",
       lighting: { ambient: 0.85, diffuse: 0.35, specular: 0 },
       contours: {

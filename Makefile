@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+.PHONY: run test lint bench pictures chromium
+
+run: .venv/product
+	$(BIN)/descent-lab $(ARGS)
+
+test: .venv/tools node_modules/.installed chromium
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/tools node_modules/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	node_modules/.bin/biome ci --error-on-warnings .
+	node_modules/.bin/tsc
+
+bench: .venv/tools chromium
+	$(BIN)/python -m benchmarks $(ARGS)
+
+pictures: .venv/tools chromium
+	$(BIN)/python -m tools.pictures
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Descent Lab needs Python 3.11 or later: name one with make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/product: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/tools: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ .venv/product
+
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
+
+# One on PATH; or else Debian's, where we may install it; or else Playwright's own.
+chromium: .venv/tools
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null && apt-get update -qq \
+			&& apt-get install -y -qq chromium fonts-dejavu-core fonts-noto-cjk; } \
+		|| $(BIN)/playwright install chromium
