@@ -10,6 +10,7 @@ import threading
 import webbrowser
 from importlib.metadata import version
 from pathlib import Path
+from types import FrameType
 from urllib.parse import urlsplit
 
 import ifaddr
@@ -37,10 +38,16 @@ def main() -> None:
         app,
         log_level="warning",  # no access log: an address can hold a student's data
         h11_max_incomplete_event_size=2**18,  # a link can hold a thousand edited points
-        timeout_graceful_shutdown=1,
+        timeout_graceful_shutdown=2,
     )
+
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            app.state.queue.closed = True  # runs answer with what they have, and nobody waits
+            super().handle_exit(sig, frame)
+
     with contextlib.suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run(sockets=[listener])
+        Server(config).run(sockets=[listener])
 
 
 def reachable_url(host: str, port: int) -> str | None:

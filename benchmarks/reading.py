@@ -1,31 +1,20 @@
 """Reading a CSV of 1,000,000 × 2, against np.loadtxt on the clean file."""
 
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from descent_lab.data.reading import read_table
 
+from .lines import Line, best_times
+
 ROWS = 1_000_000
 GAPS = 50
 
 
-def _best(*works: Callable[[], object], repeats: int = 9) -> list[float]:
-    """The works take turns, so that a busy spell on the machine slows them all alike."""
-    best = [float("inf")] * len(works)
-    for _ in range(repeats):
-        for i, work in enumerate(works):
-            start = time.perf_counter()
-            work()
-            best[i] = min(best[i], time.perf_counter() - start)
-    return best
-
-
-def measure() -> list[tuple[str, str, float, float]]:
-    """(work, peer, our seconds, the peer's seconds) for a clean file and for an untidy one."""
+def measure() -> Iterator[Line]:
     rng = np.random.default_rng(0)
     rows = [f"{x:.6f},{y:.6f}" for x, y in rng.normal(50, 20, (ROWS, 2))]
     clean = "\n".join(["x,y", *rows, ""]).encode()
@@ -39,10 +28,11 @@ def measure() -> list[tuple[str, str, float, float]]:
         path = Path(folder) / "clean.csv"
         path.write_bytes(clean)
         expected = np.loadtxt(path, delimiter=",", skiprows=1)
-        peer, on_clean, on_untidy = _best(
+        peer, on_clean, on_untidy = best_times(
             lambda: np.loadtxt(path, delimiter=",", skiprows=1),
             lambda: read_table(clean),
             lambda: read_table(untidy),
+            repeats=9,
         )
 
     def read(data: bytes) -> np.ndarray:
@@ -51,12 +41,7 @@ def measure() -> list[tuple[str, str, float, float]]:
     np.testing.assert_array_equal(read(clean), expected)
     expected[gaps, 1] = np.nan
     np.testing.assert_array_equal(read(untidy), expected)
-    return [
-        ("Read a clean CSV of 1,000,000 × 2", "np.loadtxt", on_clean, peer),
-        (f"Read it with a title and {GAPS} gaps", "np.loadtxt", on_untidy, peer),
-    ]
-
-
-if __name__ == "__main__":
-    for work, peer, ours, theirs in measure():
-        print(f"{work}: {ours:.3f} s, {ours / theirs:.1f} times {peer} ({theirs:.3f} s)")
+    yield Line("Read a clean CSV, 1,000,000 × 2", "`np.loadtxt`", on_clean, peer, at_most=2)
+    yield Line(
+        f"The same with a title and {GAPS} gaps", "`np.loadtxt`, clean", on_untidy, peer, at_most=10
+    )

@@ -21,6 +21,7 @@ class Queue:
         self.running = threading.Lock()
         self.places = threading.Semaphore(LONGEST_QUEUE)
         self.last_arrival = -math.inf
+        self.closed = False  # the server is stopping, so every clock has run out
 
 
 class Turn(Clock):
@@ -43,7 +44,7 @@ class Turn(Clock):
             self.queue.running.release()
 
     def remaining(self) -> float:
-        if self.abandoned:
+        if self.abandoned or self.queue.closed:
             return -math.inf
         if time.monotonic() >= self.next_look:
             self._give_way()
@@ -67,7 +68,9 @@ class Turn(Clock):
         if not self.heavy and self.queue.places.acquire(blocking=False):
             # Half of the time at most, so that a turn is still worth having when it comes.
             until = time.monotonic() + min(LONGEST_WAIT, super().remaining() / 2)
-            while not (self.heavy or self.abandoned) and time.monotonic() < until:
+            while (
+                not (self.heavy or self.abandoned or self.queue.closed) and time.monotonic() < until
+            ):
                 self.heavy = self.queue.running.acquire(timeout=0.05)
             self.queue.places.release()
         if not self.heavy:

@@ -82,14 +82,13 @@ export function bindSource() {
     },
   };
   for (const tab of findAll("[data-switch=source] button")) tab.onclick = tabs[tab.value];
-  bindUpload(tabs.upload, async (dataset) => {
-    // The file that a link asked for brings that link back to life, with its settings.
-    if (dataset === state.get("dataset")) return state.update({});
-    table = { key: JSON.stringify({ dataset }), view: await view("table", { dataset }) };
-    // A line is what the page shows best, so it begins with one feature.
-    const { target, features } = table.view.usual;
-    useData({ dataset, target, features: features.slice(0, 1) });
-  });
+  // The file that a link asked for brings that link back to life, with its settings.
+  bindUpload(tabs.upload, async (dataset) =>
+    dataset === state.get("dataset") ? state.update({}) : useTable({ dataset }),
+  );
+  const sheet = find("#sheet");
+  sheet.onchange = () =>
+    useTable({ dataset: state.get("dataset"), sheet: sheet.value }).catch(showError);
   bindColumns((changes) => state.update({ ...UNEDITED, ...changes, ...restart(changes.features) }));
   find("#undo-edits").onclick = () => state.update(UNEDITED, { next: "end" });
   find("#reading").onclick = () => {
@@ -179,6 +178,21 @@ export function reflectSource(fit) {
   if (read) reflectColumns(read.numeric, fit?.target, features);
   if (fit && isEditable(fit))
     fill(find("#points"), fit.points.y.map((y, i) => `${fit.points.x[i][0]}, ${y}`).join("\n"));
+}
+
+/**
+ * A line is what the page shows best, so a new table begins with one feature.
+ * @param {state.Changes} about
+ */
+async function useTable(about) {
+  document.body.dataset.busy = "true";
+  try {
+    table = { key: JSON.stringify(about), view: await view("table", about) };
+  } finally {
+    document.body.dataset.busy = "false";
+  }
+  const { target, features } = table.view.usual;
+  useData({ ...about, target, features: features.slice(0, 1) });
 }
 
 /** @param {state.Changes} source */

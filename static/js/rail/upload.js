@@ -103,7 +103,7 @@ export function reflectUpload(read, everyOption) {
     day_first: open("day_first"),
     encoding: open("encoding") || undecoded,
   });
-  const sheets = find("[data-setting=sheet] select");
+  const sheets = find("#sheet");
   if (read && read !== previewed) {
     sheets.replaceChildren(...read.sheets.map((name) => make("option", { value: name }, name)));
     const summary = say("page.upload.read", { rows: read.rows, numeric: read.numeric.length });

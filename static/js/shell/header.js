@@ -95,7 +95,9 @@ export function go(href) {
   for (const part of findAll("body > *")) part.hidden = true;
   document.body.append(frame);
   frame.onload = () => frame.focus();
-  document.onfullscreenchange = () => location.assign(frame.contentWindow?.location.href ?? href);
+  document.onfullscreenchange = () => {
+    if (!document.fullscreenElement) location.assign(frame.contentWindow?.location.href ?? href);
+  };
 }
 
 /**

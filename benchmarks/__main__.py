@@ -1,0 +1,17 @@
+"""Print the table of docs/performance.md. Arguments choose among its parts."""
+
+import sys
+
+from . import classroom, memory, pages, reading, solvers
+from .lines import HEADER
+
+PARTS = {
+    part.__name__.rpartition(".")[2]: part for part in (solvers, reading, pages, classroom, memory)
+}
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"No part is named {unknown.pop()}; choose among {', '.join(PARTS)}.")
+print(HEADER)
+for name in sys.argv[1:] or PARTS:
+    for line in PARTS[name].measure():
+        print(line, flush=True)

@@ -1,0 +1,57 @@
+"""Sixty clients at once, with and without a heavy run beside them."""
+
+import json
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+
+import numpy as np
+
+from .lines import Line
+from .serving import server
+
+CLIENTS, REQUESTS = 60, 20
+LIGHT = {"/trajectory?eta=0.1": 45, "/fit?x=1,2,3,4,5&y=1,3,2,3,5": 2}  # and the steps of each
+HEAVY = {
+    "10,000,000 steps": "/trajectory?optimizer=adam&epsilon=0&max_iters=10000000",
+    "Huber on 1,000,000 × 10": "/fit?n_samples=1000000&n_features=10&loss_function=huber&epsilon=0",
+}
+
+
+def measure() -> Iterator[Line]:
+    with server() as (url, _):
+        host = url.removeprefix("http://")
+        _percentile(host)  # to warm up
+        for name, link in HEAVY.items():
+            alone = _percentile(host)
+            with closing(HTTPConnection(host)) as heavy:  # closing it abandons the run
+                heavy.request("GET", link + "&max_seconds=60")
+                time.sleep(0.5)
+                beside = _percentile(host)
+                heavy.sock.setblocking(False)
+                try:
+                    raise AssertionError(f"the heavy run ended early: {heavy.sock.recv(200)!r}")
+                except BlockingIOError:
+                    pass
+            time.sleep(1)
+            work = f"60 clients beside {name}, 95th percentile"
+            yield Line(work, "the same alone", beside, alone, at_most=3)
+
+
+def _percentile(host: str) -> float:
+    def client(number: int) -> list[float]:
+        link, steps = list(LIGHT.items())[number % len(LIGHT)]
+        waits = []
+        with closing(HTTPConnection(host, timeout=60)) as connection:
+            for _ in range(REQUESTS):
+                began = time.perf_counter()
+                connection.request("GET", link)
+                answer = json.load(connection.getresponse())
+                waits.append(time.perf_counter() - began)
+                assert answer["steps"] == steps
+        return waits
+
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        return float(np.percentile(list(pool.map(client, range(CLIENTS))), 95))

@@ -1,0 +1,66 @@
+"""A server's peak memory, and how time and memory grow. This part reads Linux's /proc."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import httpx2 as httpx
+import numpy as np
+
+from .lines import Line, best_times
+from .serving import server
+
+TABLE_MB = 1_000_000 * 11 * 8 / 2**20
+
+
+def measure() -> Iterator[Line]:
+    if not Path("/proc/self/status").exists():
+        return
+    wide = {"n_samples": 1_000_000, "n_features": 10}
+    fits: dict[str, dict[str, Any]] = {
+        "generated": {"json": wide},
+        "SGD with a test set": {"json": wide | {"method": "sgd", "epochs": 1, "test_ratio": 0.2}},
+        "uploaded": {"files": {"file": _csv()}, "data": {"max_seconds": 60}},
+    }
+    for name, request in fits.items():
+        peak = _cost("/fit", **request)[1]
+        work = f"Peak memory above idle, 1,000,000 × 10, {name}"
+        yield Line(work, "the table as float64", peak, TABLE_MB, "MB", at_most=6)
+
+    every_step = {"optimizer": "adam", "epsilon": 0, "max_points": 200_000}
+    growing = {
+        "1,000,000 rows": ("/fit", {"n_features": 10}, "n_samples", 1_000_000),
+        "100,000 steps, all returned": ("/trajectory", every_step, "max_iters", 100_000),
+    }
+    for name, (route, settings, size, large) in growing.items():
+        big, small = (_cost(route, json=settings | {size: count}) for count in (large, large // 10))
+        for i, (what, unit) in enumerate((("Time", "s"), ("Memory", "MB"))):
+            yield Line(f"{what} for {name}", "a tenth of them", big[i], small[i], unit, at_most=12)
+
+
+def _cost(route: str, **request: Any) -> tuple[float, float]:
+    """Seconds, and megabytes above idle, on a fresh server."""
+    with server() as (url, pid), httpx.Client(base_url=url, timeout=90) as client:
+
+        def megabytes(name: str) -> float:
+            status = Path(f"/proc/{pid}/status").read_text()
+            return int(re.findall(rf"{name}:\s*(\d+)", status)[0]) / 1024
+
+        def ask() -> None:
+            answer = client.post(route, **request).json()
+            assert answer["status"] in ("converged", "completed", "max_iters"), answer
+            if "exact" in answer:
+                np.testing.assert_allclose(answer["coefficients"], 3, atol=0.05)
+
+        client.get(route)
+        idle = megabytes("VmRSS")
+        (first,) = best_times(ask, repeats=1)
+        peak = megabytes("VmHWM") - idle
+        return min(first, *best_times(ask, repeats=2)), peak
+
+
+def _csv() -> bytes:
+    x = np.random.default_rng(0).integers(0, 1000, (1_000_000, 10))
+    rows = np.column_stack([x, 3 * x.sum(axis=1)]).tolist()
+    return "\n".join(",".join(map(str, row)) for row in rows).encode()

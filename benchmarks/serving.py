@@ -1,0 +1,36 @@
+"""A server and a browser of the benchmarks' own."""
+
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from playwright.sync_api import Page, sync_playwright
+
+
+@contextmanager
+def server() -> Iterator[tuple[str, int]]:
+    """Its address and its process id."""
+    command = [sys.executable, "-m", "descent_lab", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout
+            yield re.findall(r"http://[\d.:]+", process.stdout.readline())[0], process.pid
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def browser() -> Iterator[Page]:
+    with server() as (url, _), sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        chromium = playwright.chromium.launch(executable_path=path)
+        yield chromium.new_page(base_url=url, viewport={"width": 1280, "height": 720})
+
+
+def open_drawn(page: Page, link: str) -> None:
+    page.goto(link)
+    page.wait_for_selector("body[data-busy=false]")
+    page.wait_for_timeout(1500)  # for a sweep over η to arrive

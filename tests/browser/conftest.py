@@ -1,0 +1,195 @@
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
+
+# Where a point of a Plotly figure is on the screen, from its fixed margins and its ranges.
+PIXEL = """(graph, [x, y]) => {
+  const { margin, xaxis, yaxis, width, height } = graph.layout;
+  const share = ({ range: [low, high], type }, value) =>
+    ((type === "log" ? Math.log10(value) : value) - low) / (high - low);
+  const { left, top } = graph.getBoundingClientRect();
+  return [
+    left + margin.l + share(xaxis, x) * (width - margin.l - margin.r),
+    top + margin.t + (1 - share(yaxis, y)) * (height - margin.t - margin.b),
+  ];
+}"""
+
+
+@contextmanager
+def running_server(*flags):
+    command = [sys.executable, "-m", "descent_lab", "--no-browser", "--port", "0", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"http://[\d.:]+", process.stdout.readline())[0]
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running_server() as url:
+        yield url
+
+
+@pytest.fixture
+def own_server():
+    return running_server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+            args=["--enable-unsafe-swiftshader"],
+        )
+
+
+class Lab:
+    """A page, with the few things that a user does to it."""
+
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def open(self, link):
+        self.page.goto(link if link.startswith("http") else self.server + link)
+        return self.settle()
+
+    def settle(self):
+        if self(".app").count():
+            self.page.wait_for_selector("body[data-busy=false]")
+        return self
+
+    def click(self, selector):
+        self(selector).first.click()
+        return self.settle()
+
+    def type(self, selector, text):
+        self(selector).first.fill(text)
+        self(selector).first.blur()
+        return self.settle()
+
+    def set(self, name, text):
+        return self.type(f"[data-setting={name}] input[type=text]:visible", text)
+
+    def choose(self, name, value):
+        self(f"[data-setting={name}] select:visible").first.select_option(value)
+        return self.settle()
+
+    def to_end(self):
+        self("#scrub").press("End")
+
+    def pixel(self, panel, x, y):
+        return self(f"{panel} .js-plotly-plot").first.evaluate(PIXEL, [x, y])
+
+    def drag(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        self.page.mouse.up()
+        return self.settle()
+
+    def numbers(self, selector):
+        text = self(selector).first.inner_text().replace("−", "-")
+        return [float(n) for n in re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", text)]
+
+    def upload(self, content, name="data.csv"):
+        data = content if isinstance(content, bytes) else content.encode()
+        self("#file").set_input_files({"name": name, "mimeType": "text/csv", "buffer": data})
+
+
+@pytest.fixture
+def new_lab(browser, server):
+    """Any page error, refusal by the content policy or request to another host fails the test."""
+    contexts, faults = [], []
+
+    def check_host(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            faults.append(request.url)
+
+    def check_console(message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            faults.append(message.text)
+
+    def make(width=1280, height=720, **options):
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        contexts.append(context)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", check_console)
+        page.on("request", check_host)
+        page.on("response", lambda reply: reply.status == 500 and faults.append(reply.url))
+        return Lab(page, server)
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def lab(new_lab):
+    return new_lab()
+
+
+# Everything that is cut off, runs out of its box or overlaps, and all text below a given size.
+FLAWS = """(smallest) => {
+  const flaws = [];
+  const root = document.documentElement;
+  const seen = (e) => e.checkVisibility({ visibilityProperty: true });
+  if (root.scrollWidth > innerWidth) flaws.push("the page scrolls sideways");
+  if (innerWidth >= 900 && root.scrollHeight > innerHeight) flaws.push("the page scrolls");
+  const boxes = ".card, .top, .panel > header, .panel .scroller, .panel td, .update, #answer";
+  for (const e of [...document.querySelectorAll(boxes)].filter(seen)) {
+    if (e.scrollWidth > e.clientWidth + 1) flaws.push(`too wide: ${e.textContent}`);
+    const tall = e.matches(".card, .scroller") && e.scrollHeight > e.clientHeight + 2;
+    if (tall) flaws.push(`too tall: ${e.textContent}`);
+  }
+  for (const plot of [...document.querySelectorAll(".plot")].filter(seen)) {
+    const box = plot.getBoundingClientRect();
+    if (box.height < 90 || !plot.querySelector(".main-svg")) flaws.push("an empty or flat plot");
+    const texts = [...plot.querySelectorAll(".xtick text, .ytick text, .xtitle, .ytitle")];
+    const places = texts.map((text) => text.getBoundingClientRect());
+    places.forEach((a, i) => {
+      const out = Math.max(box.left - a.left, a.right - box.right, a.bottom - box.bottom);
+      if (out > 2) flaws.push(`clipped: ${texts[i].textContent}`);
+      places.slice(0, i).forEach((b, j) => {
+        const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+        const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+        if (across > 1 && down > 0.3 * Math.min(a.height, b.height)) {
+          flaws.push(`overlap: ${texts[i].textContent}, ${texts[j].textContent}`);
+        }
+      });
+    });
+  }
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const { parentElement: e, textContent: text } = walker.currentNode;
+    const script = e.closest("msub, msup, msubsup, mover, #js-plotly-tester");
+    const size = Number.parseFloat(getComputedStyle(e).fontSize);
+    if (text.trim() && seen(e) && !script && size < smallest) flaws.push(`${size} px: ${text}`);
+  }
+  return flaws;
+}"""
+
+
+@pytest.fixture
+def flaws():
+    def of(lab, smallest=13):
+        lab.page.evaluate(
+            "document.fonts.ready.then(() => new Promise((done) =>"
+            " requestAnimationFrame(() => requestAnimationFrame(done))))"
+        )
+        return lab.page.evaluate(FLAWS, smallest)
+
+    return of

@@ -1,0 +1,154 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def test_the_parabola_plays_to_its_end_by_itself(lab):
+    lab.open("/")
+    lab("#speed").select_option("4")
+    expect(lab("#clock")).to_have_text("step 45 of 45")
+    expect(lab("#steps tr.current td").first).to_have_text("2.4999")
+    expect(lab(".badge")).to_have_text("✓ converges in 45 steps")
+    expect(lab("#reason")).to_be_visible()
+    expect(lab("#reason")).to_contain_text("46 points")
+    expect(lab("#verdict")).to_contain_text("Converged in 45 steps")
+
+
+def test_the_keys_step_and_a_reload_keeps_the_step(lab):
+    lab.open("/")
+    for key in ("Home", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
+        lab.page.keyboard.press(key)
+    worked = "θ ← θ − η · J′(θ) = 1.2200 − 0.1 × (−2.560) = 1.4760"  # θ₃ = 2.5(1 − 0.8³)
+    expect(lab("#update")).to_have_text(worked)
+    expect(lab("#sentence")).to_contain_text("closes 20%")
+    expect(lab.page).to_have_url(re.compile("step=3$"))
+    lab.page.reload()
+    expect(lab("#update")).to_have_text(worked)
+    lab.page.keyboard.press("Space")
+    expect(lab("#play")).to_have_text("Pause")
+
+
+def test_reduced_motion_opens_paused(new_lab):
+    lab = new_lab(reduced_motion="reduce").open("/")
+    expect(lab("#play")).to_have_text("▶ Play")
+    expect(lab("#clock")).to_have_text("step 0 of 45")
+
+
+@pytest.mark.parametrize(("start", "end", "loss"), [(2, 1.1309, -1.0702), (-2, -1.3008, -3.5139)])
+def test_a_click_or_a_tap_reaches_either_minimum_of_the_double_well(new_lab, start, end, loss):
+    lab = new_lab(has_touch=True).open("/")
+    lab.type("#formula", "θ⁴ − 3θ² + θ")
+    expect(lab("#typeset math msup").first).to_have_text("θ4")
+    lab.set("eta", "0.01")
+    lab.set("start", "2")
+    lab.set("start", "0.5")
+    press = lab.page.mouse.click if start > 0 else lab.page.touchscreen.tap
+    press(*lab.pixel("#main", 0.75 * start, 0))
+    expect(lab.page).to_have_url(re.compile(f"start={'-' * (start < 0)}1\\.[45]"))
+    lab.settle().to_end()
+    _, theta, value, _ = lab.numbers("#steps tr.current")
+    assert (theta, value) == pytest.approx((end, loss), abs=1e-3)
+
+
+def test_a_formula_error_points_at_its_place_and_keeps_the_picture(lab):
+    lab.open("/?step=2").type("#formula", "x^2 + $")
+    expect(lab(".function .error mark")).to_have_text("$")
+    expect(lab("#formula")).to_have_value("x^2 + $")
+    expect(lab("#clock")).to_have_text("step 2 of 45")
+
+
+def test_a_second_variable_turns_the_curve_into_a_map(lab):
+    lab.open("/").type("#formula", "(x-1)^2 + (y+2)^2")
+    expect(lab(".map .contour")).to_have_count(1)
+    lab.settle().to_end()
+    assert lab.numbers("#steps tr.current")[1:3] == pytest.approx([1, -2], abs=1e-3)
+
+
+def test_a_bad_value_is_named_beside_its_box_and_stays(lab):
+    lab.open("/").set("eta", "-1")
+    expect(lab("[data-setting=eta] .error")).to_contain_text("above 0")
+    expect(lab("[data-setting=eta] input[type=text]")).to_have_value("-1")
+    expect(lab(".badge")).to_contain_text("45 steps")
+
+
+@pytest.mark.parametrize("link", ["/?eta=1.1", "/?eta=1", "/?function=double_well&eta=1"])
+def test_a_failed_run_offers_a_rate_that_works(lab, link):
+    lab.open(link)
+    expect(lab(".badge")).to_contain_text("✕")
+    lab.click("#remedy:has-text('Try η')")
+    expect(lab(".badge")).to_contain_text("converges")
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "line"),
+    [  # the second step from 0 with η = 0.1, by hand
+        ("momentum", "0.50000 − 0.1 × (−8.500) = 1.3500"),
+        ("nesterov", "0.95000 − 0.1 × [(−3.100) + 0.9 × (−7.600)] = 1.9440"),
+        ("adagrad", "0.10000 − 0.1 × (−4.800) / √48.04 = 0.16925"),
+        ("rmsprop", "0.31623 − 0.1 × (−4.368) / √4.158 = 0.53043"),
+        ("adam", "0.10000 − 0.1 × (−4.895) / √24.02 = 0.19987"),
+    ],
+)
+def test_the_update_shows_the_optimizers_own_arithmetic(lab, optimizer, line):
+    lab.open("/?step=1").choose("optimizer", optimizer)
+    expect(lab("#update")).to_contain_text(line)
+
+
+def test_restarts_find_both_wells_and_name_the_deeper(lab):
+    lab.open("/?function=double_well").click("text=Random restarts")
+    expect(lab("#reason")).to_contain_text("settle in 2 places. The best value found is −3.514")
+
+
+def test_the_gradient_check_closes_in_on_the_slope(lab):
+    lab.open("/?function=x^3&start=1&max_iters=5&check_gradient=true")
+    # For x³ at 1, the central difference is 3 + h².
+    differences = lab("#checks tbody td:nth-child(2)").all_inner_texts()
+    assert differences[:4] == ["3.000000", "4.000000", "3.010000", "3.000100"]
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "0\n-0.5\n-1.1",
+        "[0.0, -0.5, -1.1]",
+        "[np.float64(0.0), np.float64(-0.5), np.float64(-1.1)]",
+        "iter 0: theta = 0.0, loss = 5.25\niter 1: theta = -0.5, loss = 8\niter 2: theta=-1.1 J=12",
+        "0 0.000\n1 −0.500\n2 −1.100",
+    ],
+)
+def test_check_my_numbers_names_the_slip(lab, printed):
+    lab.open("/").click("summary:text('Check my numbers')").type("#homework", printed)
+    expect(lab("#checks .hint")).to_contain_text("Step 1 is the first that differs: your code adds")
+    assert lab.numbers("#checks tr.wrong") == [1, -0.5, 0.5]
+
+
+def test_the_surface_turns_while_it_plays(lab):
+    lab.open("/?function=bowl&eta=0.002").click(".map button[value='3d']")
+    graph = lab(".map .plot:visible .js-plotly-plot")
+    eye = "(graph) => graph.layout.scene.camera.eye.x"
+    before = graph.evaluate(eye)
+    lab.drag((560, 300), (700, 300))
+    assert graph.evaluate(eye) != pytest.approx(before, abs=0.05)
+    lab.to_end()
+    arrived = """(graph) => new Promise(function look(done) {
+      Math.abs(graph.data[2].x[0]) < 0.01 ? done(graph.layout.scene.camera.eye.x) : setTimeout(look, 50, done);
+    })"""
+    assert graph.evaluate(arrived) != pytest.approx(before, abs=0.05)
+
+
+def test_without_webgl_the_map_stays_and_says_so(lab):
+    lab.page.add_init_script(
+        "const real = HTMLCanvasElement.prototype.getContext;"
+        "HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {"
+        "  return kind.includes('webgl') ? null : real.call(this, kind, ...rest); };"
+    )
+    lab.open("/?function=bowl&view=3d")
+    expect(lab(".map .hint")).to_contain_text("WebGL")
+    expect(lab(".map .contour")).to_be_visible()
+
+
+def test_a_plot_has_its_numbers_as_a_table(lab):
+    lab.open("/").click("#main .as-table")
+    expect(lab("dialog tbody tr")).to_have_count(46)
+    assert lab.numbers("dialog tbody tr:nth-child(2)") == [1, 0.5, 3]

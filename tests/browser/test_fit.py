@@ -1,0 +1,115 @@
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+FIVE = "/regression?x=1,2,3,4,5&y=1,3,2,3,5&eta=0.1"
+NOW = "#metrics tbody tr:first-child td"
+
+
+def line(lab):
+    lab.settle().to_end()
+    intercept, slope = lab.numbers("#equation")[:2]
+    return intercept, -slope if " − " in lab("#equation").inner_text() else slope
+
+
+def least_squares(x, y):
+    return pytest.approx(tuple(np.polyfit(x, y, 1)[::-1]), abs=2e-4)
+
+
+def test_it_opens_on_a_slow_run_and_arrives(lab):
+    lab.open("/regression")
+    expect(lab.page).to_have_url(re.compile("standardize=false&eta=0.1"))
+    random = np.random.RandomState(0)
+    x = random.uniform(0, 2, 40)
+    assert line(lab) == least_squares(x, 4 + 3 * x + random.standard_normal(40))
+
+
+def test_the_metrics_follow_the_step(lab):
+    lab.open(FIVE + "&step=0")
+    expect(lab(NOW)).to_have_text(["9.600", "3.098", "2.800", "−4.455"])  # of ŷ = 0
+    expect(lab(".convention")).to_contain_text("(1/m) Σ(ŷ − y)²")
+    lab.to_end()
+    expect(lab(NOW)).to_have_text(["0.4800", "0.6928", "0.6400", "0.7273"])
+    expect(lab("#metrics tbody tr:last-child td").first).to_have_text("1.760")
+
+
+def test_points_are_dragged_added_and_removed(lab):
+    lab.open(FIVE)
+    lab.drag(lab.pixel("#data", 3, 2), lab.pixel("#data", 3, 4.5))
+    lab.page.mouse.click(*lab.pixel("#data", 1.5, 5))
+    lab.settle().page.mouse.click(*lab.pixel("#data", 4, 3))
+    expect(lab.page).to_have_url(re.compile(r"x=1,2,[\d.]+,5,1\.[45]\d*&"))
+    link = parse_qs(urlsplit(lab.page.url).query)
+    x, y = (np.array(link[name][0].split(","), dtype=float) for name in "xy")
+    assert y == pytest.approx([1, 3, 4.5, 5, 5], abs=0.05)
+    assert line(lab) == least_squares(x, y)
+    lab.page.reload()
+    assert line(lab) == least_squares(x, y)
+
+
+def test_points_are_edited_by_keyboard_and_the_edits_undone(lab):
+    lab.open("/regression?dataset=anscombe1&eta=0.1").click("text=More settings")
+    assert line(lab.type("#points", "0, 1\n1, 3\n2, 5")) == pytest.approx((1, 2))
+    assert line(lab.click("#undo-edits")) == pytest.approx((3, 0.5), abs=1e-3)
+
+
+def test_the_line_is_dragged_to_try_to_beat_the_machine(lab):
+    lab.open(FIVE).to_end()
+    lab.drag(lab.pixel("#data", 2.6, 2.48), lab.pixel("#data", 2.6, 3.48))
+    expect(lab("#sentence")).to_contain_text("the best possible is 0.48")
+    assert lab.numbers(NOW)[0] == pytest.approx(0.48 + 1, abs=0.05)  # every residual grew by 1
+
+
+def test_a_click_on_the_map_starts_there(lab):
+    lab.open(FIVE)
+    lab.page.mouse.click(*lab.pixel(".map", 1, 1))
+    expect(lab.page).to_have_url(re.compile("start="))
+    lab.settle()("#scrub").press("Home")
+    assert lab.numbers("#update")[:2] == pytest.approx([1, 1], abs=0.03)
+
+
+def test_raw_beside_standardized_ends_on_one_line(lab):
+    lab.open("/regression").click("text=Compare runs").click("text=Raw beside standardized")
+    expect(lab(".map h2")).to_have_text(["Raw features", "Standardized"])
+    lab.to_end()
+    raw, scaled, exact = (lab.numbers(f"#metrics tbody tr:nth-child({i})") for i in (1, 2, 3))
+    assert raw == scaled == exact
+
+
+def test_the_three_methods_share_a_clock_of_samples(lab):
+    lab.open("/regression").click("text=Compare runs").click("text=Batch, mini-batch and SGD")
+    lab.to_end()
+    expect(lab("#clock")).to_have_text("400 of 400 samples")
+    expect(lab("h2:text('η decays')")).to_be_visible()
+    expect(lab("#metrics tbody th")).to_contain_text(["Batch", "Mini", "SGD"])
+    lab.click("#remove-run")
+    expect(lab("#metrics tbody tr")).to_have_count(4)
+
+
+def test_several_features_with_a_test_set(lab):
+    lab.open("/regression?dataset=boston&features=RM&target_below=50&seed=666&eta=0.1")
+    lab.click("text=Hold out 20%").to_end()
+    expect(lab(NOW)).to_have_text(["24.16", "4.915", "3.543", "0.6129"])
+    lab("#feature").select_option("all")
+    lab.settle().to_end()
+    expect(lab(NOW).last).to_have_text("0.8130")
+    expect(lab(".panel h2")).to_contain_text(["Predicted against actual", "Coefficients"])
+    lab(".map select").first.select_option(label="LSTAT")
+    expect(lab(".map .xtitle")).to_have_text("LSTAT (scaled)")
+
+
+def test_a_high_degree_overfits(lab):
+    lab.open("/regression?generate=curve&n_samples=24&test_ratio=0.4&seed=3")
+    lab.click("text=More settings").set("degree", "10").click("#degrees .as-table")
+    train, test = np.array([lab.numbers(f"dialog tbody tr:nth-child({d})")[1:] for d in (3, 10)]).T
+    assert train[1] < train[0]
+    assert test[1] > 10 * test[0]
+
+
+def test_a_diverging_fit_is_mended_in_one_click(lab):
+    lab.open("/regression?dataset=boston&standardize=false&eta=0.01")
+    expect(lab("#reason")).to_contain_text("Diverged")
+    expect(lab.click("#remedy")(".badge")).to_contain_text("converges")

@@ -1,0 +1,79 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from descent_lab.lessons import load_course
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_a_clicker_walks_every_scene(new_lab, flaws, lang):
+    lab = new_lab(1920, 1080).open(f"/lessons?present=1&lang={lang}")
+    press, found = lab.page.keyboard.press, {}
+    for stop in load_course():
+        # Page Down first ends a run that is still playing, and then moves on.
+        if lab("#play").is_visible() and "▶" not in lab("#play").inner_text():
+            press("PageDown")
+        else:
+            expect(lab("body")).not_to_have_class(re.compile("unrevealed"))
+        if "scene=" + stop.key not in lab.page.url:
+            press("PageDown")
+        lab.page.wait_for_url(re.compile(f"scene={stop.key}&"))
+        expect(lab.settle()("#answer")).to_be_hidden()
+        expect(lab(".badge:visible")).to_have_count(0)
+        before = flaws(lab, smallest=24)
+        press("PageDown")
+        expect(lab.settle()("#answer")).to_be_visible()
+        figures = lab("[data-figure]").all_inner_texts()
+        problems = [*before, *flaws(lab, smallest=24), *lab(".error, #toast").all_inner_texts()]
+        if any(problems) or {"–", "…"} & set(figures):
+            found[stop.key] = [*filter(None, problems), *figures]
+        assert bool(re.search("[一-鿿]", lab(".question").inner_text())) == (lang == "zh")
+    assert found == {}
+    press("PageDown")
+    expect(lab.page).to_have_url(re.compile(r"/lessons\?lang=..&present=1$"))
+
+
+def test_figures_come_from_the_run(lab):
+    lab.open("/lessons").click("text=Boston crawls").click("#scene-on")
+    expect(lab("#answer")).to_contain_text("only 0.28, against the exact fit’s 0.81")
+    lab.click("#scene-on").click("#scene-on")
+    expect(lab("#answer")).to_contain_text("R² = 0.75")
+    lab.click("text=Standardize features").set("eta", "0.01")
+    expect(lab("#answer")).to_contain_text("R² = 0.81")
+
+
+def test_page_up_hides_the_answer_and_then_goes_back(lab):
+    lab.open("/lessons").click("text=A rate that zigzags")
+    expect(lab("#clock")).to_have_text("step 0 of ?")
+    lab.page.keyboard.press("PageDown")
+    expect(lab(".badge")).to_be_visible()
+    lab.page.keyboard.press("PageUp")
+    expect(lab("#answer")).to_be_hidden()
+    lab.page.keyboard.press("PageUp")
+    expect(lab.page).to_have_url(re.compile("scene=rate.creep"))
+
+
+def test_full_screen_lasts_from_scene_to_scene(lab):
+    lab.open("/lessons").page.keyboard.press("p")
+    expect(lab(":root:fullscreen")).to_have_count(1)
+    lab.page.keyboard.press("PageDown")
+    inner = lab.page.frame_locator("iframe")
+    expect(inner.locator("body[data-busy=false]")).to_be_attached()
+    lab.page.keyboard.press("PageDown")
+    expect(inner.locator("#answer")).to_be_visible()
+    expect(lab(":root:fullscreen")).to_have_count(1)
+    lab.page.keyboard.press("p")
+    expect(lab.page).to_have_url(re.compile(r"scene=line\.signed(?!.*present)"))
+
+
+def test_a_teacher_adds_a_lesson_without_code(lab, own_server, tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        "title = 'My lesson'\n[[scene]]\nlink = 'http://127.0.0.1:8000/?eta=0.5'\n"
+        "question = 'Is <b>η</b> = {eta} best?'\nexplanation = '$x^2$ lands on {theta.1.0}.'\n",
+        encoding="utf-8",
+    )
+    with own_server("--lessons", str(tmp_path)) as url:
+        lab.open(url + "/lessons?lang=zh").click("section:has-text('My lesson') a")
+        expect(lab(".question")).to_have_text("Is <b>η</b> = 0.5 best?")
+        expect(lab.click("#scene-on")("#answer")).to_have_text("x2 lands on 2.5.")

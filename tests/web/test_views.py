@@ -1,0 +1,145 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from descent_lab.web.server import CONTENT_POLICY
+
+FIVE = {"x": [1, 2, 3, 4, 5], "y": [1, 3, 2, 3, 5]}
+
+
+@pytest.fixture(scope="module")
+def view(client):
+    def ask(name, **settings):
+        response = client.post(f"/view/{name}", json=settings)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    return ask
+
+
+@pytest.mark.parametrize("path", ["/", "/compare", "/regression", "/lessons", "/docs"])
+def test_every_page_carries_the_content_policy(client, path):
+    response = client.get(path + "?lang=%ff&scene=%00&present=x&timing=y")
+    assert (response.status_code, response.headers["content-security-policy"]) == (
+        200,
+        CONTENT_POLICY,
+    )
+
+
+def test_only_assets_are_served_as_static_files(client):
+    assert client.get("/static/js/state.js").headers["content-type"] == "text/javascript"
+    assert client.get("/static/__init__.py").status_code == 404
+    assert client.get("/vendor/plotly.js").headers["content-encoding"] == "gzip"
+
+
+def test_the_sweep_has_the_parabolas_table(view):
+    sweep = view("sweep")
+    steps, manner = (
+        dict(zip(sweep["eta"], sweep[key], strict=True)) for key in ("steps", "manner")
+    )
+    assert [steps[eta] for eta in (0.001, 0.01, 0.1, 0.8, 1.2)] == [3681, 423, 45, 21, None]
+    assert [manner[eta] for eta in (0.01, 0.1, 0.8, 1, 1.2)] == [
+        "crawls",
+        "glides",
+        "zigzags",
+        "oscillating",
+        "diverged",
+    ]
+
+
+@pytest.mark.parametrize("maximize", [False, True])
+@pytest.mark.parametrize("optimizer", ["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam"])
+def test_the_worked_update_lands_on_the_next_row(view, optimizer, maximize):
+    asked = {
+        "function": "sin(x) + cos(y)",
+        "start": [0.3, 0.4],
+        "schedule": "inverse",
+        "max_iters": 9,
+    }
+    (run,) = view("function", runs=[asked | {"optimizer": optimizer, "maximize": maximize}])["runs"]
+    np.testing.assert_allclose(run["update"]["next"][:-1], run["theta"][1:], rtol=1e-13)
+
+
+def test_the_double_wells_basins_meet_at_its_ridge(view):
+    answer = view("function", runs=[{"function": "double_well"}], restarts=10)
+    assert all(home == (x > 0.16994) for x, home in answer["restarts"]["basins"])
+    assert answer["restarts"]["best"] == [0]
+
+
+@pytest.mark.parametrize("loss", ["squared", "absolute"])
+def test_the_map_holds_the_loss_of_each_line(view, loss):
+    (land,) = view("fit", runs=[FIVE | {"loss_function": loss}])["maps"]
+    origin, across, up = np.array(land["to_data"])
+
+    def loss_at(u, v):
+        intercept, slope = origin + u * across + v * up
+        errors = np.abs(intercept + slope * np.array(FIVE["x"]) - FIVE["y"])
+        return np.mean(errors**2 if loss == "squared" else errors)
+
+    assert land["z"][7][40] == pytest.approx(loss_at(land["x"][40], land["y"][7]))
+    for ring in land.get("rings", []):
+        assert np.ptp([loss_at(u, v) for u, v in zip(*ring, strict=True)]) < 1e-9
+
+
+def test_the_lit_points_are_those_whose_gradient_the_step_took(view):
+    asked = {"method": "minibatch", "batch_size": 3, "epochs": 3, "standardize": False}
+    answer = view("fit", runs=[asked | {"n_samples": 10, "test_ratio": 0.2}])
+    (run,), points = answer["runs"], answer["points"]
+    x, y = np.column_stack([np.ones(10), points["x"]]), np.array(points["y"])
+    for rows, theta, gradient in zip(run["lit"][:-1], run["theta"], run["gradient"], strict=False):
+        assert not any(points["test"][i] for i in rows)
+        np.testing.assert_allclose(2 * (x[rows] @ theta - y[rows]) @ x[rows] / len(rows), gradient)
+    assert run["samples"] == [0, 3, 6, 8, 11, 14, 16, 19, 22, 24]
+
+
+def test_runs_share_the_time_of_one_request(view):
+    endless = {"epsilon": 0, "max_iters": 10_000_000, "max_seconds": 0.6}
+    runs = view("function", runs=[endless] * 3)["runs"]
+    assert [run["status"] for run in runs] == ["timeout"] * 3
+
+
+EXTREME = st.sampled_from([0, 1, -3, 0.5, 1e-300, 1e-12, 1e14, 1e59, 1e300])
+RUN = {
+    "eta": EXTREME,
+    "optimizer": st.sampled_from(["gd", "nesterov", "adam"]),
+    "check_gradient": st.booleans(),
+    "max_points": st.just(2),
+}
+FORMULAS = ["quadratic", "saddle", "1/x", "ln(x)", "x", "sqrt(x y)", "e^(x^2)", "0x", "1e300x^2"]
+
+
+@given(
+    st.sampled_from(["function", "sweep", "start", "four_rates", "optimizers"]),
+    st.fixed_dictionaries(
+        {"function": st.sampled_from(FORMULAS), "max_iters": st.just(20)},
+        optional=RUN
+        | {"start": st.lists(EXTREME, min_size=1, max_size=2), "maximize": st.booleans()},
+    ),
+)
+def test_no_function_breaks_a_view(client, name, run):
+    body = {"runs": [run], "restarts": 3} if name == "function" else run
+    assert client.post(f"/view/{name}", json=body).status_code in (200, 422)
+
+
+@given(
+    st.lists(st.tuples(EXTREME, EXTREME), min_size=1, max_size=4),
+    st.fixed_dictionaries(
+        {"max_iters": st.just(20)},
+        optional=RUN
+        | {
+            "method": st.sampled_from(["sgd", "minibatch", "normal"]),
+            "loss_function": st.sampled_from(["absolute", "huber"]),
+            "degree": st.integers(1, 3),
+            "test_ratio": st.just(0.5),
+            "standardize": st.booleans(),
+            "fit_intercept": st.booleans(),
+        },
+    ),
+)
+def test_no_data_breaks_the_fit_view(client, points, run):
+    x, y = zip(*points, strict=True)
+    assert client.post("/view/fit", json={"runs": [run | {"x": x, "y": y}]}).status_code in (
+        200,
+        422,
+    )

@@ -1,0 +1,33 @@
+"""Make the README's animation and screenshot from the real pages."""
+
+import io
+from pathlib import Path
+
+from PIL import Image
+
+from benchmarks.serving import browser, open_drawn
+
+FOLDER = Path(__file__).parents[1] / "docs/pictures"
+TOUR = {"/": 12, "/compare": 12, "/?function=ravine": 12, "/regression": 14}  # and the steps shown
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    frames, durations = [], []
+    with browser() as page:
+        for link, steps in TOUR.items():
+            open_drawn(page, link)
+            for key in ["Home", *["ArrowRight"] * steps, "End"]:
+                page.keyboard.press(key)
+                picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+                frames.append(picture.quantize(128, method=Image.Quantize.MAXCOVERAGE))
+                durations.append(350 if key == "ArrowRight" else 1100)
+        open_drawn(page, "/regression?dataset=penguins&features=flipper_length_mm&eta=0.1&step=11")
+        page.screenshot(path=FOLDER / "fit.png")
+    frames[0].save(
+        FOLDER / "tour.gif", save_all=True, append_images=frames[1:], duration=durations, loop=0
+    )
+
+
+if __name__ == "__main__":
+    main()
