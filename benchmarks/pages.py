@@ -7,9 +7,10 @@ from .lines import Line
 from .serving import browser, open_drawn
 
 DEFAULTS = {"Descend": "/", "Compare": "/compare", "Fit": "/regression"}
+FOUR_RATES = "run1.eta=1e-4&run2.eta=1e-3&run3.eta=0.1&run4.eta=0.9995"
 PLAYBACKS = DEFAULTS | {
     "Descend, 10,000 steps on a map": "/?function=rosenbrock&epsilon=0",
-    "Compare, 4 × 10,000 steps": "/compare?epsilon=0&run1.eta=1e-4&run2.eta=1e-3&run3.eta=0.1&run4.eta=0.9995",
+    "Compare, 4 × 10,000 steps": f"/compare?epsilon=0&{FOUR_RATES}",
     "Fit, 10,000 SGD steps": "/regression?method=sgd&epochs=100",
     "Fit, 1,000,000 rows": "/regression?n_samples=1000000&standardize=false&eta=0.1",
 }
@@ -43,9 +44,9 @@ MOVE = """(tick) => new Promise((done) => {
 
 REACT = """async () => {
   const graphs = [...document.querySelectorAll(".js-plotly-plot")];
-  const copies = graphs.map(({ data, layout }) => structuredClone({ data, layout }));
+  const copies = graphs.map(({ data, layout }) => structuredClone([data, layout]));
   const began = performance.now();
-  await Promise.all(graphs.map((graph, i) => Plotly.react(graph, copies[i].data, copies[i].layout)));
+  await Promise.all(graphs.map((graph, i) => Plotly.react(graph, ...copies[i])));
   document.body.getBoundingClientRect();
   return performance.now() - began;
 }"""

@@ -43,7 +43,9 @@ def _cause(run: Trajectory, plan: Plan, sign: int) -> str:
     if run.status == "diverged":
         if limit is not None and eta > limit:
             return "above_limit"
-        return "bottomless" if loss[-1] < loss[0] and (np.diff(loss) < 0).all() else "diverged"
+        if loss[-1] < loss[0] and (np.diff(loss) < 0).all():
+            return "bottomless" if sign > 0 else "topless"
+        return "diverged"
     if run.status == "completed" and plan.schedule.name == "constant":
         return "noisy"
     if run.status == "max_iters":

@@ -134,4 +134,9 @@ def _shape_at(evaluate: Evaluate, theta: Vector) -> str | None:
     if falls.all(axis=1).any() or (falls.any() and not gradient.any()):
         return "saddle"
     bends_down = (rise.sum(axis=1) < -1e-6 * np.abs(rise).max() - noise).any()
-    return "plateau" if bends_down or not rise.any() else None
+    # Past an inflection, or down a long tail, the ground goes on falling however far we look.
+    ahead = -gradient / (np.linalg.norm(gradient) or 1.0)
+    with np.errstate(all="ignore"):
+        further = [evaluate(theta + h * 4**k * ahead)[0] for k in range(5)]
+        keeps_falling = (np.diff([here, *further]) < 0).all()
+    return "plateau" if bends_down or keeps_falling or not rise.any() else None

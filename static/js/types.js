@@ -105,7 +105,7 @@
  * @property {string[]} sheets
  * @property {string | null} sheet
  * @property {string[]} doubts
- * @property {{target: string, features: string[]}} usual  The columns that a bare request uses.
+ * @property {{target: string, features: string[]}} opening  The columns to begin with.
  * @property {string[]} warnings
  * @property {number[]} lines
  * @property {(string | number | null)[][]} preview

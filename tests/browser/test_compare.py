@@ -60,3 +60,5 @@ def test_runs_can_differ_in_their_start(lab):
     lab.open("/compare?function=double_well&run1.eta=0.01&run2.eta=0.01")
     lab.click("[data-run='2'] .more").type("[data-run='2'] [data-setting=start] input", "-2")
     expect(lab("#main h2")).to_have_text(["● θ₀ = 2", "■ θ₀ = −2"])
+    lab.type("[data-setting=start][data-index='0'] input[type=text]", "-1")
+    expect(lab("#main h2")).to_have_text(["● θ₀ = 2", "■ θ₀ = −1"])

@@ -56,6 +56,7 @@ def test_a_formula_error_points_at_its_place_and_keeps_the_picture(lab):
     expect(lab(".function .error mark")).to_have_text("$")
     expect(lab("#formula")).to_have_value("x^2 + $")
     expect(lab("#clock")).to_have_text("step 2 of 45")
+    expect(lab.set("eta", "0.8")(".function .error mark")).to_have_text("$")
 
 
 def test_a_second_variable_turns_the_curve_into_a_map(lab):
@@ -107,20 +108,38 @@ def test_the_gradient_check_closes_in_on_the_slope(lab):
     assert differences[:4] == ["3.000000", "4.000000", "3.010000", "3.000100"]
 
 
-@pytest.mark.parametrize(
-    "printed",
-    [
-        "0\n-0.5\n-1.1",
-        "[0.0, -0.5, -1.1]",
-        "[np.float64(0.0), np.float64(-0.5), np.float64(-1.1)]",
-        "iter 0: theta = 0.0, loss = 5.25\niter 1: theta = -0.5, loss = 8\niter 2: theta=-1.1 J=12",
-        "0 0.000\n1 −0.500\n2 −1.100",
-    ],
-)
-def test_check_my_numbers_names_the_slip(lab, printed):
-    lab.open("/").click("summary:text('Check my numbers')").type("#homework", printed)
-    expect(lab("#checks .hint")).to_contain_text("Step 1 is the first that differs: your code adds")
-    assert lab.numbers("#checks tr.wrong") == [1, -0.5, 0.5]
+PRINTED = [
+    "0\n-0.5\n-1.1",
+    "[0.0, -0.5, -1.1]",
+    "[np.float64(0.0), np.float64(-0.5), np.float64(-1.1)]",
+    "lr = 0.1\niter 0: loss = 5.25, x = 0.0\niter 1: loss = 8, x = -0.5\nDone in 2 steps",
+    "0 0.0 5.25\n1 -0.5 8.0\n2 -1.1 11.96",
+    "5.25 0.0\n8.0 -0.5",
+    "array([ 0. , -0.5,\n       -1.1])",
+    "0 0.000\n1 −0.500\n2 −1.100",
+]
+
+
+def test_check_my_numbers_names_the_slip_however_it_was_printed(lab):
+    lab.open("/?step=0").click("summary:text('Check my numbers')")
+    for printed in PRINTED:
+        expect(lab.type("#homework", "")("#checks")).to_have_count(0)
+        expect(lab.type("#homework", printed)("#checks .hint")).to_contain_text("your code adds")
+        assert lab.numbers("#checks tr.wrong") == [1, -0.5, 0.5]
+
+
+def test_check_my_numbers_gives_no_verdict_on_what_it_cannot_read(lab):
+    lab.open("/?step=0").click("summary:text('Check my numbers')").type("#homework", "0 0.5")
+    unreadable = {
+        "step 0: 0.0\nstep 10: 2.23": "skip",
+        "0\n0.5\nnan": "nan",
+        "7.5 8\n9 9": "not clear",
+    }
+    for printed, cause in unreadable.items():
+        expect(lab.type("#homework", printed)("[data-field=check_theta] .error")).to_contain_text(
+            cause
+        )
+        expect(lab("#checks")).to_have_count(0)
 
 
 def test_the_surface_turns_while_it_plays(lab):
@@ -132,7 +151,8 @@ def test_the_surface_turns_while_it_plays(lab):
     assert graph.evaluate(eye) != pytest.approx(before, abs=0.05)
     lab.to_end()
     arrived = """(graph) => new Promise(function look(done) {
-      Math.abs(graph.data[2].x[0]) < 0.01 ? done(graph.layout.scene.camera.eye.x) : setTimeout(look, 50, done);
+      if (Math.abs(graph.data[2].x[0]) < 0.01) done(graph.layout.scene.camera.eye.x);
+      else setTimeout(look, 50, done);
     })"""
     assert graph.evaluate(arrived) != pytest.approx(before, abs=0.05)
 

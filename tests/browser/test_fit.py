@@ -23,8 +23,8 @@ def test_it_opens_on_a_slow_run_and_arrives(lab):
     lab.open("/regression")
     expect(lab.page).to_have_url(re.compile("standardize=false&eta=0.1"))
     random = np.random.RandomState(0)
-    x = random.uniform(0, 2, 40)
-    assert line(lab) == least_squares(x, 4 + 3 * x + random.standard_normal(40))
+    x = random.uniform(0, 2, 50)
+    assert line(lab) == least_squares(x, 4 + 3 * x + random.standard_normal(50))
 
 
 def test_the_metrics_follow_the_step(lab):
@@ -82,7 +82,7 @@ def test_raw_beside_standardized_ends_on_one_line(lab):
 def test_the_three_methods_share_a_clock_of_samples(lab):
     lab.open("/regression").click("text=Compare runs").click("text=Batch, mini-batch and SGD")
     lab.to_end()
-    expect(lab("#clock")).to_have_text("400 of 400 samples")
+    expect(lab("#clock")).to_have_text("500 of 500 samples")
     expect(lab("h2:text('η decays')")).to_be_visible()
     expect(lab("#metrics tbody th")).to_contain_text(["Batch", "Mini", "SGD"])
     lab.click("#remove-run")
@@ -113,3 +113,33 @@ def test_a_diverging_fit_is_mended_in_one_click(lab):
     lab.open("/regression?dataset=boston&standardize=false&eta=0.01")
     expect(lab("#reason")).to_contain_text("Diverged")
     expect(lab.click("#remedy")(".badge")).to_contain_text("converges")
+
+
+def test_edited_points_survive_the_source_tabs(lab):
+    lab.open(FIVE).click("button:text-is('Generate')").click("text=Examples")
+    assert line(lab.click("button:text-is('Generate')")) == pytest.approx((0.4, 0.8))
+
+
+def test_a_finger_drags_a_point(new_lab):
+    lab = new_lab(390, 844, has_touch=True, is_mobile=True).open(FIVE)
+    screen = lab.page.context.new_cdp_session(lab.page)
+    for kind, y in [("touchStart", 2), ("touchMove", 3), ("touchMove", 4), ("touchEnd", None)]:
+        points = [dict(zip("xy", lab.pixel("#data", 3, y), strict=True))] if y else []
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    assert line(lab) == pytest.approx((0.8, 0.8), abs=0.03)
+
+
+def test_a_labelled_intercept_may_be_printed_last(lab):
+    lab.open("/regression?x=1,2,3,4,5&y=1,3,2,3,5&standardize=false&eta=0.01")
+    lab.click("summary:text('Check my numbers')").type("#homework", "w=0.0, b=0.0\nw=0.2, b=0.056")
+    expect(lab("#checks .hint")).to_contain_text("Your numbers are right")
+
+
+def test_the_degree_moves_by_one_key_and_a_line_brings_descent_back(lab):
+    slider = lab.open("/regression").click("text=More settings")(
+        "[data-setting=degree] [type=range]"
+    )
+    slider.press("ArrowRight")
+    expect(lab("#degrees")).to_be_visible()
+    slider.press("ArrowLeft")
+    expect(lab(".badge")).to_contain_text("converges")

@@ -39,8 +39,14 @@ def test_figures_come_from_the_run(lab):
     expect(lab("#answer")).to_contain_text("only 0.28, against the exact fit’s 0.81")
     lab.click("#scene-on").click("#scene-on")
     expect(lab("#answer")).to_contain_text("R² = 0.75")
-    lab.click("text=Standardize features").set("eta", "0.01")
-    expect(lab("#answer")).to_contain_text("R² = 0.81")
+
+
+def test_a_scene_with_other_settings_gives_up_its_explanation(lab):
+    lab.open("/lessons").click("text=A rate that diverges").set("eta", "0.1")
+    expect(lab(".scene")).to_contain_text("no longer applies")
+    expect(lab(".badge")).to_contain_text("converges")
+    lab.click("text=Restore the scene")
+    expect(lab(".question")).to_contain_text("η = 1.1")
 
 
 def test_page_up_hides_the_answer_and_then_goes_back(lab):

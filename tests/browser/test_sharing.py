@@ -21,7 +21,7 @@ def test_a_shared_link_restores_points_settings_and_step(new_lab):
     expect(lab("dialog")).to_contain_text("--host 0.0.0.0")
     other = new_lab().open(lab.page.evaluate("navigator.clipboard.readText()"))
     expect(other("#clock")).to_contain_text("step 2 of")
-    expect(other("#data .point")).to_have_count(41)
+    expect(other("#data .point")).to_have_count(51)
     for part in ("#update", "#metrics", "#equation"):
         assert other(part).inner_text() == lab(part).inner_text()
 

@@ -41,7 +41,8 @@ def test_a_table_is_pasted_or_dropped(lab, how):
           if (how === "paste") data.setData("text/plain", text.replaceAll(",", "\\t"));
           else data.items.add(new File([text], "data.csv"));
           const options = { bubbles: true, clipboardData: data, dataTransfer: data };
-          document.body.dispatchEvent(new (how === "paste" ? ClipboardEvent : DragEvent)(how, options));
+          const Kind = how === "paste" ? ClipboardEvent : DragEvent;
+          document.body.dispatchEvent(new Kind(how, options));
         }""",
         [how, FIVE],
     )
@@ -103,3 +104,11 @@ def test_a_forgotten_upload_is_sent_again_or_asked_for(lab, own_server):
         lab.upload(FIVE)
         arrives(lab, FITTED)
         expect(lab("[data-setting=eta] input[type=text]")).to_have_value("0.2")
+
+
+def test_a_table_opens_on_columns_that_vary_and_a_look_elsewhere_keeps_it(lab):
+    lab.open("/regression").upload(
+        "city,noise,hours,score,unit\n1,7,1,1,9\n1,7,2,3,9\n1,9,3,2,9\n1,6,4,3,9\n1,8,5,5,9"
+    )
+    arrives(lab, FITTED)
+    arrives(lab.click("text=Examples").click("button:text-is('Upload')"), FITTED)

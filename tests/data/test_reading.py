@@ -320,3 +320,16 @@ def test_the_clock_hears_of_the_work_and_can_stop_it():
     read_table(b"1,2\n" * 5000, clock=(clock := Listening()))
     assert clock.cells == pytest.approx(10_000, rel=0.1)
     assert refusal(b"1,2\n3,4", Clock(0)).field == "max_seconds"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("x,y\n1,2\n3,−4\n", "utf-8"),
+        ("x,année\n1,2\n3,-4\n", "cp1252"),
+        ("x,温度\n1,2\n3,−4\n", "utf-8"),
+    ],
+)
+def test_a_tiny_file_is_decoded_rightly(text, encoding):
+    last = read_table(text.encode(encoding)).columns[-1]
+    assert (last.name, last.values.tolist()) == (text.split()[0][2:], [2, -4])

@@ -76,7 +76,7 @@ def test_the_start_decides_which_well(trajectory, start, theta, loss):
         ({"function": "plateau", "start": 40}, "converged", "flat stretch"),
         ({"function": "absolute"}, "oscillating", "jumps"),
         ({"function": "sqrt(x)", "start": 1}, "undefined", "domain"),
-        ({"function": "-x^2", "start": 1}, "diverged", "no end"),
+        ({"function": "-x^2", "start": 1}, "diverged", "without end"),
         ({"function": "x^4", "start": 10}, "diverged", "overshoot"),
         ({"eta": 1e308}, "diverged", "limit"),
         ({"eta": 1.01, "max_iters": 3}, "diverged", "limit"),
@@ -133,3 +133,13 @@ def test_every_listed_function_runs_from_its_listed_start(client, trajectory):
     for each in listed:
         run = trajectory(function=each["name"], max_iters=1)
         assert (run["theta"][0], run["eta"]) == (each["start"], each["eta"])
+
+
+@pytest.mark.parametrize("function", ["x^3", "e^(-x)"])
+def test_a_level_stretch_that_goes_on_falling_is_not_called_a_minimum(trajectory, function):
+    run = trajectory(function=function, start=1, eta=0.1, epsilon=1e-6)
+    assert (run["status"], "flat stretch" in run["reason"]) == ("converged", True)
+
+
+def test_endless_ascent_is_named_as_the_cause(trajectory):
+    assert "ascent" in trajectory(maximize=True)["reason"]

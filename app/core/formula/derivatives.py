@@ -6,6 +6,7 @@ up, and so decides what a pole, an overflow or a point outside the domain return
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -65,6 +66,16 @@ def at_many_points(tree: Node, variables: tuple[str, ...], thetas: Matrix) -> tu
         value, *slopes = apply(node.name, *inputs)
         return value, reduce(_plus, map(_times, slopes, gradients))
 
+    def hopefully(node: Operation, operands: list[tuple[Any, Any]]) -> tuple[Any, Any]:
+        inputs, gradients = zip(*operands, strict=True)
+        value, *slopes = RULES[node.name](np, *inputs)
+        return value, reduce(np.add, map(np.multiply, slopes, gradients))
+
+    # Looking for trouble at every node takes most of the time, and there is seldom any.
+    if np.isfinite(thetas).all():
+        with suppress(FloatingPointError), np.errstate(all="raise", under="ignore"):
+            values, gradients = fold(tree, leaf, hopefully)
+            return np.array(values), np.broadcast_to(gradients, thetas.T.shape).T.copy()
     with np.errstate(all="ignore"):
         values, gradients = fold(tree, leaf, combine)
     return np.array(values), np.where(np.isnan(values), np.nan, gradients).T

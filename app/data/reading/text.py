@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import cast
 
-import charset_normalizer
+import chardet
 import numpy as np
 
 from ...notes import InputError, Note
@@ -17,7 +17,7 @@ from .numbers import form_of
 from .quoting import excerpt
 from .separators import Dialect, find_dialect
 
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]
 _BLOCK = 1 << 17  # characters
 _PART = 500  # lines
 _FILLED_LINE = re.compile(r"^[^#\n].*", re.MULTILINE)
@@ -25,7 +25,9 @@ _OTHER_FORMAT = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{]|<(?:\?xml|!doctype|html|tab
 
 
 def text_grid(data: bytes, encoding: str | None) -> Grid:
-    text, warnings = (_decode(data, encoding), ()) if encoding else _detect(data)
+    text, warnings = (
+        (_decode(data, encoding), ()) if encoding else _detect(data.removesuffix(b"\x1a"))
+    )
     text = text.lstrip("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -47,11 +49,13 @@ def text_grid(data: bytes, encoding: str | None) -> Grid:
 
 
 def _detect(data: bytes) -> tuple[str, tuple[Note, ...]]:
-    best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if best is None:
+    # chardet, because charset_normalizer mistakes some short tables, valid UTF-8 among them.
+    name = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if name is None:
         raise InputError("table.undecodable", "file")
-    is_sure = best.encoding.startswith("utf") or str(best).isascii()
-    return str(best), () if is_sure else (Note("table.encoding_guessed", name=best.encoding),)
+    text = data.decode(name, errors="replace")
+    is_sure = name.lower().startswith("utf") or text.isascii()
+    return text, () if is_sure else (Note("table.encoding_guessed", name=name),)
 
 
 def _decode(data: bytes, encoding: str) -> str:

@@ -13,12 +13,11 @@ from ...core.clock import Clock
 from ...core.metrics import variance
 from ...core.preprocessing import Space, powers
 from ...core.regression import Fit, Split
-from ...data.selection import Selection, usual_columns
+from ...data.selection import Selection
 from ...notes import InputError
 from .. import answers, sources
-from ..api import describe_table
 from ..intake import Call
-from ..settings import FitRequest, Name, ReadRequest
+from ..settings import FitRequest
 from .loss_map import loss_map
 from .runs import ViewRequest, each_run, respond, shown
 
@@ -30,21 +29,6 @@ PAGE_NUMBERS = 40_000  # in one array
 class FitView(ViewRequest):
     runs: list[dict[str, Any]] = Field(min_length=1, max_length=MAX_FIT_RUNS)
     pair: list[int] = Field([], max_length=2)  # the parameters that the map shows
-
-
-class TableView(ReadRequest):
-    dataset: Name
-
-
-def table_view(call: Call) -> Response:
-    settings = call.settings(TableView)
-    table = sources.named_table(call, settings.dataset, settings)
-    preview = {"preview": table.preview, "lines": table.lines[: len(table.preview)]}
-    doubts = sorted({column.doubt for column in table.columns if column.doubt})
-    target, features = usual_columns(table)
-    usual = {"target": target, "features": features}
-    extra = {"sheet": table.sheet, "doubts": doubts, "usual": usual}
-    return respond(describe_table(table, settings.lang) | preview | extra)
 
 
 def fit_view(call: Call) -> Response:

@@ -56,7 +56,7 @@ def loss_map(done: Fit, pair: list[int], have: list[str]) -> dict[str, Any]:
     frame = np.zeros((3, len(best)))
     frame[0] = done.run.theta[0]
     frame[:, pair] = [[0, 0], [1, 0], [0, 1]]
-    to_data = space.to_data(frame)
+    to_data = space.to_data(frame * space.free)
     about = {"key": key, "window": window, "equal": equal, "to_data": to_data}
     about["standardized"] = done.settings.standardize
     return about if key in have else about | drawing | {"z": z}

@@ -68,7 +68,7 @@ def optimizers_view(call: Call) -> Response:
     for name, optimizer in OPTIMIZERS.items():
         largest = (own.eta or 0.1) if optimizer.edge else size / (20 if optimizer.betas else 3)
         etas = _round_rates(largest / (1000 if own.eta is None else 20), largest)[::-2]
-        tried = _try(settings.model_copy(update={"optimizer": name}), etas, 2000, call.clock)
+        tried = _try(settings.model_copy(update={"optimizer": name}), etas, 1500, call.clock)
         best = min(range(len(etas)), key=lambda i: _rank(tried[i]))
         runs.append({"optimizer": name, "eta": etas[best]})
     return respond({"runs": runs})

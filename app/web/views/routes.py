@@ -3,10 +3,11 @@
 from fastapi import APIRouter
 
 from ..api import endpoint
-from .fit import fit_view, table_view
+from .fit import fit_view
 from .function import function_view, start_view
 from .rates import four_rates_view, optimizers_view, sweep_view
 from .share import share_view
+from .table import table_view
 from .timing import timing_view
 
 VIEWS = {

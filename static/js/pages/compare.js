@@ -49,10 +49,11 @@ let racing = new AbortController();
  * @param {number} run
  */
 function startAt(start, run) {
-  const own = state.ownSettings().some((settings) => "start" in settings);
   state.update({ step: null }, { next: "quiet" });
-  state.update({ start }, own ? { run } : {});
+  state.update({ start }, startsDiffer() ? { run } : {});
 }
+
+const startsDiffer = () => state.ownSettings().some((settings) => "start" in settings);
 
 /** @param {FunctionView} view */
 function draw(view) {
@@ -195,7 +196,12 @@ function reflect(view) {
   choice.run = Math.min(choice.run, count);
   find("#add-run").hidden = count === MOST_RUNS;
   for (const remove of findAll(".remove", list)) remove.disabled = count === 1;
+  const starts = findAll("[data-setting=start][data-index]");
+  for (const slider of starts) slider.dataset.run = startsDiffer() ? "chosen" : "";
   reflectFunction(view);
+  for (const slider of startsDiffer() && view ? starts : []) {
+    find(".name", slider).prepend(inked(`${SHAPES[choice.run - 1]} `, runStyle(choice.run - 1)));
+  }
   if (view?.runs.length !== count) return;
 
   const found = sweeps.of(view.runs.map((_, k) => state.settings(k + 1)));

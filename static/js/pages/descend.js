@@ -37,6 +37,7 @@ const map = new MapPanel(startAt, (view) =>
 const loss = new SeriesPanel(say("page.panel.loss"));
 const [steps, checks] = [new StepsPanel(), new ChecksPanel()];
 const sweeps = new Sweeps(() => reflect(stage.view));
+const recheck = bindHomework(false);
 const style = runStyle(0);
 let show = /** @param {number} _ */ (_) => {};
 
@@ -118,18 +119,19 @@ function reflect(view) {
   applyFlags({ restarts: view?.restarts });
   if (!view) return;
   const [run] = view.runs;
+  recheck(run.theta[0]);
   const stuck = failed(run) || run.status === "max_iters";
   const [sweep] = run.eta_limit && !stuck ? [] : sweeps.of([state.settings(1)]);
   showZones(find("[data-setting=eta]"), run, sweep);
   const eta = stuck ? workingRate(sweep) : undefined;
-  if (eta)
-    offer({ text: say("page.try_rate", { eta }), act: () => state.update({ eta, step: null }) });
-  else if (run.status !== "oscillating") offer(null);
-  else
-    offer({
-      text: say("page.try_decay"),
-      act: () => state.update({ schedule: "cosine", max_iters: 100, step: null }),
-    });
+  /** @type {(text: string, changes: state.Changes) => void} */
+  const suggest = (text, changes) =>
+    offer({ text, act: () => state.update({ ...changes, step: null }) });
+  if (eta) suggest(say("page.try_rate", { eta }), { eta });
+  else if (run.status === "oscillating")
+    suggest(say("page.try_decay"), { schedule: "cosine", max_iters: 100 });
+  else if (failed(run) && view.maximize) suggest(say("page.try_descent"), { maximize: null });
+  else offer(null);
 }
 
 /**
@@ -196,5 +198,4 @@ find("#drop-again").onclick = () =>
   state.update({ restart_seed: (Number(state.get("restart_seed")) || 0) + 1, step: null });
 bindControls(document);
 bindFunction((changes) => state.update({ eta: stage.view?.runs[0].eta ?? null, ...changes }));
-bindHomework(() => stage.view?.variables.length ?? 1);
 stage.refresh();

@@ -13,16 +13,16 @@ import { arrange, badge, inked } from "../panels/panel.js";
 import { lossValues, SeriesPanel } from "../panels/series.js";
 import { SHAPES, theme } from "../plot/theme.js";
 import { bindControls, choice, reflectControls, showZones } from "../rail/controls.js";
+import { bindEdits, editPoints, isEditable, reflectEdits } from "../rail/edits.js";
 import { bindRuns, MOST_RUNS, reflectRuns, remedyFor, runnersOf } from "../rail/fit-runs.js";
 import { bindHomework } from "../rail/homework.js";
 import {
   bindSource,
-  editPoints,
   fitSettings,
-  isEditable,
   loadFit,
   OPENING,
   reflectSource,
+  withUpload,
 } from "../rail/source.js";
 import { Stage } from "../shell/stage.js";
 import { failed, narrate, offer } from "../shell/story.js";
@@ -51,6 +51,8 @@ const paths = new SeriesPanel(say("page.panel.paths"));
 const degrees = new DegreesPanel((degree) => state.update({ degree, ...NEW_WIDTH }));
 const metrics = new MetricsPanel((rows) => state.update({ metrics: rows }, { next: "stay" }));
 const checks = new ChecksPanel();
+const recheck = bindHomework(true);
+let methodForLines = "";
 let show = /** @param {number} _ */ (_) => {};
 
 /**
@@ -175,16 +177,31 @@ function reflect(view) {
   reflectRuns(view);
   reflectControls(view?.runs ?? []);
   reflectSource(view);
-  points.plot.element.classList.toggle("handled", isEditable(view));
+  reflectEdits(view);
   const run = view?.runs[choice.run - 1];
   if (!run) return;
   showZones(find("[data-setting=eta]"), run);
   offer(remedyFor(run));
+  recheck(run.path[0]);
+}
+
+/** Powers of one feature are far too correlated for descent; back at a line, descent returns. */
+function solveCurvesExactly() {
+  const curved = Number(find("[data-setting=degree] input").value) > 1;
+  const [run, ...others] = stage.view?.runs ?? [];
+  if (curved && stage.view?.degree === 1 && !others.length && run.floor !== null && run.steps) {
+    methodForLines = run.method;
+    state.update({ method: "normal" }, { next: "quiet" });
+  } else if (!curved && methodForLines) {
+    state.update({ method: methodForLines }, { next: "quiet" });
+    methodForLines = "";
+  }
 }
 
 const stage = new Stage({
   route: "/fit",
   settings: fitSettings,
+  withData: withUpload,
   /** @returns {Promise<FitView>} */
   async load(runs, signal) {
     const kept = stage.view?.maps ?? [];
@@ -214,19 +231,14 @@ attachHandles(points, {
 });
 bindControls(document, (name) => {
   if (name === "degree" || name === "n_features") state.update(NEW_WIDTH, { next: "quiet" });
-  // Powers of one feature are far too correlated for descent.
-  if (name === "degree")
-    state.update(
-      { method: "normal", loss_function: null, eta: null, standardize: null },
-      { next: "quiet" },
-    );
+  if (name === "degree") solveCurvesExactly();
   return name === "residuals" ? "stay" : "replay";
 });
 bindSource();
+bindEdits();
 bindRuns(
   () => stage.view,
   () => stage.redraw(),
 );
-bindHomework(() => (stage.view?.features.length ?? 1) + 1);
 if (!state.hasSettings()) state.update(OPENING, { next: "quiet" });
 stage.refresh();

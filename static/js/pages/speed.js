@@ -73,7 +73,7 @@ async function measure() {
     draw();
     write(find("#verdict"), document.querySelector("#answer")?.textContent ?? "");
   } catch (error) {
-    showError(error, measure);
+    showError(error, { retry: measure });
   } finally {
     busy.done();
     measuring = false;

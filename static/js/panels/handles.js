@@ -20,6 +20,12 @@ import { modelAt } from "./data.js";
 export function attachHandles(panel, { allowed, onPoints, onLine, onRelease }) {
   const { plot } = panel;
   plot.zoomable = false;
+  let holding = false;
+  // A finger on a point or the line drags it; anywhere else it scrolls the page.
+  plot.element.addEventListener("touchstart", (event) => holding && event.preventDefault(), {
+    passive: false,
+    capture: true,
+  });
 
   /** @param {PointerEvent} event */
   const under = (event) => {
@@ -61,6 +67,7 @@ export function attachHandles(panel, { allowed, onPoints, onLine, onRelease }) {
   plot.element.addEventListener("pointerdown", (down) => {
     const grip = plot.frame && !down.button ? under(down) : null;
     if (!grip?.inside) return;
+    holding = grip.index >= 0 || grip.onTheLine;
     const points = panel.points;
     const moveLine = grip.onTheLine && lineMover(grip.point, grip.x);
     /** @type {(event: PointerEvent) => Point} */
@@ -88,6 +95,7 @@ export function attachHandles(panel, { allowed, onPoints, onLine, onRelease }) {
     /** @param {PointerEvent} event */
     const release = (event) => {
       drag.abort();
+      holding = false;
       panel.frozen = false;
       panel.held = null;
       if (moved) onRelease();

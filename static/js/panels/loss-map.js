@@ -3,6 +3,7 @@
 import { findAll, make, write } from "../dom.js";
 import { say } from "../words.js";
 import { MapPanel } from "./map.js";
+import { revealed } from "./panel.js";
 
 /** @import { Runner } from "./data.js" */
 /** @import { FitView, Point } from "../types.js" */
@@ -38,7 +39,7 @@ export class LossMapPanel extends MapPanel {
     this.toData = land.to_data;
     /** @type {(row: number[]) => Point} */
     const project = (row) => [row[pair[0]], row[pair[1]]];
-    const here = runners.filter(({ run }) => run.map === m);
+    const here = runners.filter(({ run }) => run.map === m && (run.steps > 0 || revealed()));
     const tracks = here.map(({ run, times, style, label }) => ({
       times,
       style,

@@ -41,6 +41,7 @@ export class MetricsPanel extends Panel {
   draw(view, runners, wanted) {
     const [{ run: first }] = runners;
     const rows = first.rows.test ? wanted : "train";
+    this.element.style.setProperty("--rows", String(runners.length + 2));
     this.rows.hidden = !first.rows.test;
     press(this.rows, rows);
     /** @type {(name: string, value: (metric: Metric) => number | null, mark?: string) => string[]} */
@@ -50,12 +51,12 @@ export class MetricsPanel extends Panel {
     ];
     const unknown = METRICS.map(() => "?");
     const exact = first.exact?.metrics[rows];
-    const exactName = say("page.metrics.exact");
+    const [exactName, meanName] = [say("page.metrics.exact"), say("page.metrics.mean")];
     const fixed = [
       ...(exact
         ? [revealed() ? line(exactName, (metric) => exact[metric]) : [exactName, ...unknown]]
         : []),
-      line(say("page.metrics.mean"), (metric) => view.mean[rows][metric]),
+      revealed() ? line(meanName, (metric) => view.mean[rows][metric]) : [meanName, ...unknown],
     ];
     this.show = (time) => {
       const moving = runners.map(({ run, times, style, label }) => {

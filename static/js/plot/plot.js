@@ -129,6 +129,7 @@ export class Plot {
       yaxis: plotlyAxis(y, inner.height, true),
       paper_bgcolor: "rgba(0,0,0,0)",
       plot_bgcolor: color(ground),
+      separators: ".", // none for thousands, so that a year stays 2013
       showlegend: false,
       hovermode: "closest",
       hoverlabel: { bgcolor: color("card"), font: { ...font, color: color("text") } },

@@ -34,10 +34,11 @@ export function bindColumns(change) {
         features: feature.value === ALL ? null : [columns[Number(feature.value)]],
       });
   };
-  ticks.onchange = () => {
+  ticks.onchange = ({ target: box }) => {
     const names = findAll("input:checked", ticks).map((box) => columns[Number(box.value)]);
     ticking = true;
     if (names.length) change({ target: chosen(), features: names });
+    else if (box instanceof HTMLInputElement) box.checked = true; // a fit needs one
   };
 }
 

@@ -158,6 +158,7 @@ function chosenBy(run, name, index) {
  */
 function valueAt({ dataset }, tick) {
   const [low, high, share] = [Number(dataset.low), Number(dataset.high), tick / TICKS];
+  if (dataset.scale === "whole") return String(low + tick);
   if (dataset.scale === "linear") return String(clicked(low + share * (high - low), [low, high]));
   const value = low * (high / low) ** share;
   return plain(dataset.scale === "count" ? Math.round(value) : value, 2);
@@ -169,6 +170,7 @@ function valueAt({ dataset }, tick) {
  */
 function tickOf({ dataset }, value) {
   const [low, high] = [Number(dataset.low), Number(dataset.high)];
+  if (dataset.scale === "whole") return value - low;
   const share =
     dataset.scale === "linear"
       ? (value - low) / (high - low)

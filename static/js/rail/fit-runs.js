@@ -146,6 +146,13 @@ export function remedyFor(run) {
       state.update(changes, { run: choice.run });
     },
   });
+  if (
+    run.loss_function === "absolute" &&
+    run.schedule === "constant" &&
+    ["max_iters", "oscillating"].includes(run.status)
+  ) {
+    return remedy(say("page.try_decay"), { schedule: "cosine" });
+  }
   const stalled =
     run.status === "max_iters" && run.floor !== null && !state.get("max_iters", choice.run);
   if (!failed(run) && !stalled) return null;

@@ -2,7 +2,7 @@
 
 import { Failure, view } from "../api.js";
 import { applyFlags, fill, find, findAll, onTyped, write } from "../dom.js";
-import { showError } from "../shell/errors.js";
+import { showError, withdrawError } from "../shell/errors.js";
 import * as state from "../state.js";
 import { data, say } from "../words.js";
 import { reflectControls, setSpan } from "./controls.js";
@@ -13,12 +13,11 @@ const [names, formula] = [find("#function-name"), find("#formula")];
 /** @type {Landscape | undefined} */
 let landscape;
 let typed = 0;
-let refused = false; // the box holds a formula that the link does not
 
 /** @param {(changes: state.Changes) => unknown} change */
 export function bindFunction(change) {
   names.onchange = () => {
-    refused = false;
+    withdrawError("function");
     if (names.value) change({ function: names.value, start: null, eta: null, check_theta: null });
     else formula.select();
   };
@@ -30,11 +29,10 @@ export function bindFunction(change) {
     try {
       const { start } = await view("start", { function: text, start: before });
       if (turn !== typed) return;
-      refused = false;
+      withdrawError("function");
       change({ function: text, start, check_theta: null });
     } catch (error) {
-      refused = turn === typed;
-      if (refused) showError(error);
+      if (turn === typed) showError(error, { lasting: true });
     }
   });
 }
@@ -61,7 +59,7 @@ export function reflectFunction(shown) {
   const name = state.get("function") ?? "quadratic";
   const known = data.functions.find((each) => each.name === name.toLowerCase());
   names.value = known?.name ?? "";
-  if (!refused) fill(formula, known?.formula ?? name);
+  if (!formula.ariaInvalid) fill(formula, known?.formula ?? name);
   write(find("#teaches"), known?.teaches ?? "");
   if (shown) {
     const typeset = find("#typeset");

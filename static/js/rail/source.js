@@ -1,38 +1,39 @@
-/** The Fit page's data: generated, a built-in example, an upload, or points edited by hand. */
+/** The Fit page's data: generated, a built-in example, or an upload. */
 
 import { Failure, view } from "../api.js";
-import { applyFlags, fill, find, findAll, onTyped, press, write } from "../dom.js";
+import { applyFlags, find, findAll, press, write } from "../dom.js";
 import { showError } from "../shell/errors.js";
 import * as state from "../state.js";
 import { data, say } from "../words.js";
 import { bindColumns, reflectColumns } from "./columns.js";
+import { UNEDITED, withOwnNames } from "./edits.js";
 import { bindUpload, READING, reflectUpload, sendAgain } from "./upload.js";
 
-/** @import { FitView, Point, Settings, TableView } from "../types.js" */
+/** @import { FitView, Settings, TableView } from "../types.js" */
 
 const GENERATING = ["generate", "n_samples", "n_features", "noise", "true_slope", "true_intercept"];
 const CHOOSING = ["dataset", "target", "features", "target_below", ...READING];
-const MOST_POINTS = 1000;
-const UNEDITED = { x: null, y: null, x_name: null, y_name: null };
 
 /** One standardized feature would arrive in a single step, so the page opens on a slower run. */
-export const OPENING = { n_samples: 40, standardize: "false", eta: 0.1 };
+export const OPENING = { n_samples: 50, standardize: "false", eta: 0.1 };
 
-/** @type {{key: string, view: TableView} | null} */
-let table = null;
+/** @type {Map<string, TableView>} By the settings that they were read with. */
+const tables = new Map();
+/** @type {Record<string, state.Changes>} Each tab as it was left, so that a look elsewhere loses nothing. */
+const left = {};
 let waitingForFile = false;
 let showReading = false;
 /** @type {FitView | null} */
 let shown = null;
 
 /**
- * What the API is asked for one run. Edited points stand in for the data that they came from,
- * which the link keeps so that the edits can be undone.
+ * What the API is asked for one run.
  * @param {number} run
  */
 export function fitSettings(run) {
   const settings = state.settings(run);
   if ("x" in settings) for (const name of [...GENERATING, ...CHOOSING]) delete settings[name];
+  if (settings.method === "normal") delete settings.check_theta;
   return settings;
 }
 
@@ -43,26 +44,30 @@ export function fitSettings(run) {
  * @returns {Promise<FitView>}
  */
 export async function loadFit(runs, extras, signal) {
-  /** @returns {Promise<FitView>} */
-  const ask = async () => {
-    const about = Object.fromEntries(
-      Object.entries(runs[0]).filter(([name]) => name === "dataset" || READING.includes(name)),
-    );
-    const key = JSON.stringify(about);
-    if (about.dataset && table?.key !== key)
-      table = { key, view: await view("table", about, signal) };
+  if ("x" in runs[0]) {
+    // Edited points need no table, but its columns can still be offered.
+    await readTable(reading(state.settings(1)), signal).catch(() => {});
+    return withOwnNames(await view("fit", { runs, ...extras }, signal));
+  }
+  return withUpload(async () => {
+    await readTable(reading(runs[0]), signal);
     return view("fit", { runs, ...extras }, signal);
-  };
-  const answer = await ask().catch(async (error) => {
+  }, signal);
+}
+
+/**
+ * Do something with the data, sending the file again if the server has forgotten it.
+ * @template T
+ * @param {() => Promise<T>} act
+ * @param {AbortSignal} [signal]
+ */
+export function withUpload(act, signal = new AbortController().signal) {
+  return act().catch(async (error) => {
     if (!(error instanceof Failure && error.status === 404)) throw error;
-    if (await sendAgain(signal)) return ask();
-    table = null;
+    if (await sendAgain(signal)) return act();
+    tables.clear();
     throw new Failure(say("page.upload.forgotten"), { field: "dataset", status: 404 });
   });
-  if (!("x" in runs[0])) return answer;
-  const [x, y] = [state.get("x_name"), state.get("y_name")];
-  const features = answer.features.map((name) => (x ? name.replace(/^x(?=\^|$)/, () => x) : name));
-  return { ...answer, features, target: y ?? answer.target };
 }
 
 export function bindSource() {
@@ -71,136 +76,108 @@ export function bindSource() {
     const { target, features } = data.datasets[example.value];
     useData({ dataset: example.value, target, features });
   };
-  example.onchange = useExample;
-  /** @type {Record<string, () => void>} */
-  const tabs = {
-    generate: () => useData(OPENING),
-    examples: useExample,
-    upload: () => {
-      waitingForFile = true;
-      reflectSource(shown);
-    },
+  const awaitFile = () => {
+    waitingForFile = true;
+    reflectSource(shown);
   };
-  for (const tab of findAll("[data-switch=source] button")) tab.onclick = tabs[tab.value];
+  /** @type {Record<string, () => void>} */
+  const firstVisits = { generate: () => useData(OPENING), examples: useExample, upload: awaitFile };
+  for (const tab of findAll("[data-switch=source] button")) {
+    tab.onclick = () => {
+      waitingForFile = false;
+      if (tab.value === kindInUse()) reflectSource(shown);
+      else if (left[tab.value]) useData(left[tab.value]);
+      else firstVisits[tab.value]();
+    };
+  }
+  example.onchange = useExample;
   // The file that a link asked for brings that link back to life, with its settings.
-  bindUpload(tabs.upload, async (dataset) =>
-    dataset === state.get("dataset") ? state.update({}) : useTable({ dataset }),
+  bindUpload(awaitFile, async (dataset) =>
+    dataset === state.get("dataset") ? state.update(UNEDITED) : useTable({ dataset }),
   );
   const sheet = find("#sheet");
   sheet.onchange = () =>
-    useTable({ dataset: state.get("dataset"), sheet: sheet.value }).catch(showError);
+    withUpload(() => useTable({ ...reading(state.settings(1)), sheet: sheet.value })).catch(
+      (error) => {
+        reflectSource(shown);
+        showError(error);
+      },
+    );
   bindColumns((changes) => state.update({ ...UNEDITED, ...changes, ...restart(changes.features) }));
-  find("#undo-edits").onclick = () => state.update(UNEDITED, { next: "end" });
   find("#reading").onclick = () => {
     showReading = true;
     reflectSource(shown);
   };
-  const box = find("#points");
-  onTyped(box, () => {
-    const lines = box.value
-      .replaceAll("−", "-")
-      .split("\n")
-      .filter((line) => line.trim());
-    const points = lines.map((line) =>
-      line
-        .trim()
-        .split(/[\s,;]+/)
-        .map(Number),
-    );
-    const wrong = points.findIndex((point) => point.length !== 2 || !point.every(Number.isFinite));
-    if (wrong < 0 && points.length) editPoints(/** @type {Point[]} */ (points));
-    else
-      showError(
-        new Failure(say("page.bad_point", { line: lines[wrong] ?? "" }), {
-          field: "points",
-          status: 422,
-        }),
-      );
-  });
-}
-
-/** @param {Point[]} points */
-export function editPoints(points) {
-  if (points.length > MOST_POINTS) {
-    showError(
-      new Failure(say("page.too_many_points", { most: MOST_POINTS }), { field: "x", status: 422 }),
-    );
-    return;
-  }
-  const [x, y] = [0, 1].map((j) =>
-    points
-      .map((point) => Number(point[j].toPrecision(state.get("dataset") || state.get("x") ? 15 : 5)))
-      .join(","),
-  );
-  const [x_name, y_name] = [shown?.features[0], shown?.target].map((name) =>
-    name === "x" || name === "y" ? null : (name ?? null),
-  );
-  state.update({ x, y, x_name, y_name }, { next: "end" });
-}
-
-/** @param {FitView | null} fit */
-export function isEditable(fit) {
-  return fit !== null && fit.features.length === fit.degree && fit.points.y.length === fit.rows;
 }
 
 /** @param {FitView | null} fit */
 export function reflectSource(fit) {
   shown = fit;
-  const dataset = state.get("dataset");
-  const example = dataset && Object.hasOwn(data.datasets, dataset) ? data.datasets[dataset] : null;
-  const tab =
-    waitingForFile || (dataset && !example) ? "upload" : example ? "examples" : "generate";
-  const edited = state.get("x") !== undefined;
-  const read = dataset && table?.key.includes(JSON.stringify(dataset)) ? table.view : null;
+  const kind = kindInUse();
+  const tab = waitingForFile ? "upload" : kind;
+  const read = tables.get(JSON.stringify(reading(state.settings(1)))) ?? null;
   press(find("[data-switch=source]"), tab);
   applyFlags({
-    generate: tab === "generate" && !edited,
+    generate: tab === "generate" && !state.get("x"),
     examples: tab === "examples",
     upload: tab === "upload",
-    table: read && (tab === "examples" || !example),
-    edited,
-    editable: isEditable(fit) && tab !== "upload",
+    table: read && tab === kind,
     one_feature: fit && fit.features.length === fit.degree,
   });
-  reflectUpload(example ? null : read, showReading);
-  if (example && dataset) {
-    find("#example").value = dataset;
+  reflectUpload(kind === "upload" ? read : null, showReading);
+  if (kind === "examples") {
+    const name = state.get("dataset") ?? "";
+    const { source, licence } = data.datasets[name];
+    find("#example").value = name;
     write(
       find("#about"),
-      say("page.about", {
-        teaches: say(`dataset.${dataset}.teaches`),
-        source: example.source,
-        licence: example.licence,
-      }),
+      say("page.about", { teaches: say(`dataset.${name}.teaches`), source, licence }),
     );
   }
   const features = fit?.features.slice(0, fit.degree > 1 ? 1 : Infinity) ?? [];
   if (read) reflectColumns(read.numeric, fit?.target, features);
-  if (fit && isEditable(fit))
-    fill(find("#points"), fit.points.y.map((y, i) => `${fit.points.x[i][0]}, ${y}`).join("\n"));
+}
+
+function kindInUse() {
+  const dataset = state.get("dataset");
+  return dataset ? (Object.hasOwn(data.datasets, dataset) ? "examples" : "upload") : "generate";
 }
 
 /**
- * A line is what the page shows best, so a new table begins with one feature.
- * @param {state.Changes} about
+ * The settings that name a table and say how it is read, always in the same order.
+ * @param {Settings} settings
+ * @returns {Settings}
  */
+function reading(settings) {
+  const names = ["dataset", ...READING].filter((name) => name in settings);
+  return Object.fromEntries(names.map((name) => [name, settings[name]]));
+}
+
+/**
+ * @param {Settings} about
+ * @param {AbortSignal} [signal]
+ */
+async function readTable(about, signal) {
+  const key = JSON.stringify(reading(about));
+  if (about.dataset && !tables.has(key)) tables.set(key, await view("table", about, signal));
+  return tables.get(key);
+}
+
+/** @param {Settings} about */
 async function useTable(about) {
   document.body.dataset.busy = "true";
-  try {
-    table = { key: JSON.stringify(about), view: await view("table", about) };
-  } finally {
-    document.body.dataset.busy = "false";
-  }
-  const { target, features } = table.view.usual;
-  useData({ ...about, target, features: features.slice(0, 1) });
+  const table = await readTable(about).finally(() => (document.body.dataset.busy = "false"));
+  useData({ ...about, ...table?.opening });
 }
 
 /** @param {state.Changes} source */
 function useData(source) {
+  const names = [...GENERATING, ...CHOOSING, ...Object.keys({ ...UNEDITED, ...restart(null) })];
+  left[kindInUse()] = Object.fromEntries(names.map((name) => [name, state.getAll(name, 1)]));
   waitingForFile = false;
-  const cleared = Object.fromEntries([...GENERATING, ...CHOOSING].map((name) => [name, null]));
   state.setRuns([{}], "quiet");
-  state.update({ ...cleared, ...UNEDITED, ...restart(source.features), ...source });
+  const cleared = Object.fromEntries(names.map((name) => [name, null]));
+  state.update({ ...cleared, ...restart(source.features), ...source });
 }
 
 /**

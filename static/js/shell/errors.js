@@ -6,16 +6,28 @@ import { say } from "../words.js";
 import { toast } from "./dialog.js";
 
 export function clearErrors() {
-  for (const line of findAll(".error:not(:empty)")) line.replaceChildren();
-  for (const box of findAll("[aria-invalid]")) box.removeAttribute("aria-invalid");
+  for (const line of findAll(".error:not(:empty, .lasting)")) clear(line);
   toast();
+}
+
+/** @param {string} field  Whose lasting error no longer holds. */
+export function withdrawError(field) {
+  clear(find(`[data-field=${field}] .error`));
+}
+
+/** @param {HTMLElement} line */
+function clear(line) {
+  line.replaceChildren();
+  line.classList.remove("lasting");
+  line.parentElement?.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
 }
 
 /**
  * @param {unknown} error  Anything but a Failure is a fault of ours, and is thrown again.
- * @param {() => void} [retry]  Offered when the server is away or busy.
+ * @param {{retry?: () => void, lasting?: boolean}} [how]  `retry` is offered when the server is away
+ *   or busy. A `lasting` error is about text that never reached the link, so it outlives new runs.
  */
-export function showError(error, retry) {
+export function showError(error, { retry, lasting = false } = {}) {
   if (error instanceof DOMException && error.name === "AbortError") return;
   if (!(error instanceof Failure)) throw error;
   clearErrors();
@@ -40,6 +52,7 @@ export function showError(error, retry) {
   const line = find(".error", control);
   const box = findAll("input[type=text], textarea", control)[0];
   line.replaceChildren(error.message);
+  line.classList.toggle("lasting", lasting);
   box?.setAttribute("aria-invalid", "true");
   if (box && error.position) {
     const [letters, at] = [[...box.value], error.position - 1];

@@ -15,8 +15,9 @@ const TEXT = ["function", "dataset", "target", "features", "sheet", "encoding", 
 /**
  * @param {string} route
  * @param {() => Settings} current
+ * @param {(act: () => Promise<Response>) => Promise<Response>} [withData]
  */
-export function startExport(route, current) {
+export function startExport(route, current, withData = (act) => act()) {
   find("#export").onclick = () => {
     const settings = current();
     const url = location.origin + route;
@@ -30,7 +31,9 @@ export function startExport(route, current) {
         ),
       );
     const runs = ["csv", "json"].map((format) =>
-      file(`run.${format}`, async () => (await post(route, { ...settings, format })).blob()),
+      file(`run.${format}`, async () =>
+        (await withData(() => post(route, { ...settings, format }))).blob(),
+      ),
     );
     const programs = Object.entries({
       curl: asCurl(url, settings),

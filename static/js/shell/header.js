@@ -55,7 +55,10 @@ export function startHeader(redraw = () => {}) {
     root.dataset.theme = localStorage.getItem("theme") ?? (matches ? "dark" : "light");
     restyle();
   };
-  find("#present").onclick = () => present(!presenting());
+  find("#present").onclick = ({ detail: clicks }) => {
+    present(!presenting());
+    if (clicks) find("#present").blur(); // so that Space plays, and does not press it again
+  };
   find("#help").onclick = help;
   window.addEventListener("resize", restyle);
   onKey({ p: () => present(!presenting()), "?": help });

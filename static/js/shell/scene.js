@@ -1,12 +1,13 @@
 /** A lesson's scene: a question, then its answer as the run plays, then the next scene. */
 
-import { find, findAll } from "../dom.js";
+import { button, find, findAll } from "../dom.js";
 import { count, short } from "../numbers.js";
 import { revealed } from "../panels/panel.js";
 import { say } from "../words.js";
 import { carried, go, onKey } from "./header.js";
 
 export const inScene = document.body.classList.contains("in-scene");
+const opened = location.href;
 
 /**
  * @typedef {object} Show
@@ -43,6 +44,13 @@ export function startScene(show) {
   on.onclick = () => (revealed() ? follow(on) : onward());
   onKey({ PageDown: onward, PageUp: () => back.click() });
   return () => reveal(true);
+}
+
+/** Replace the scene's words by a way back to them, and let the run explain itself. */
+export function setAside() {
+  document.body.classList.remove("in-scene");
+  const restore = button(say("page.scene.restore"), () => go(carried(opened)));
+  find(".scene-text").replaceChildren(say("page.scene.changed"), " ", restore);
 }
 
 /**

@@ -12,7 +12,7 @@ import { openDialog, toast } from "./dialog.js";
 import { clearErrors, showError } from "./errors.js";
 import { startExport } from "./export.js";
 import { onKey, presenting, startHeader } from "./header.js";
-import { fillFigures, inScene, startScene } from "./scene.js";
+import { fillFigures, inScene, setAside, startScene } from "./scene.js";
 import { startShare } from "./share.js";
 
 /** @import { Run, Settings } from "../types.js" */
@@ -21,6 +21,7 @@ import { startShare } from "./share.js";
  * @typedef {object} Page
  * @property {string} route  Of the API, for exports.
  * @property {(run: number) => Settings} settings
+ * @property {(act: () => Promise<Response>) => Promise<Response>} [withData]  Wraps an export.
  * @property {(runs: Settings[], signal: AbortSignal) => Promise<View>} load
  * @property {(view: View) => {times: number[][], unit?: string}} draw
  * @property {(time: number) => void} show
@@ -50,9 +51,12 @@ export class Stage {
     );
     this.player = player;
     startHeader(() => this.redraw());
-    startShare(() => (player.playing || inScene ? null : String(player.mark)));
-    startExport(page.route, () => page.settings(choice.run));
-    state.onChange((next) => this.refresh(next));
+    startShare(() => (player.playing || state.get("scene") ? null : String(player.mark)));
+    startExport(page.route, () => page.settings(choice.run), page.withData);
+    state.onChange((next) => {
+      if (next !== "stay" && state.get("scene") && inScene) this.#leaveScene();
+      this.refresh(next);
+    });
     find("#settings").onclick = () => {
       find("#settings").setAttribute(
         "aria-expanded",
@@ -113,7 +117,7 @@ export class Stage {
       if (refusal) throw refusal;
     } catch (error) {
       if (!this.wanted) this.page.reflect(this.view);
-      if (!this.wanted) showError(error, () => this.refresh());
+      if (!this.wanted) showError(error, { retry: () => this.refresh() });
     } finally {
       busy.done();
       clearTimeout(this.impatience);
@@ -199,8 +203,15 @@ export class Stage {
 
   /** @param {boolean} held  Whether a pause is the user's wish, which the link should keep. */
   #saveStep(held) {
-    const step = held && !this.player.playing && !inScene ? this.player.mark : null;
+    const step = held && !this.player.playing && !state.get("scene") ? this.player.mark : null;
     state.update({ step }, { next: "quiet" });
+  }
+
+  /** A scene's words are true of its own settings only. */
+  #leaveScene() {
+    this.reveal();
+    setAside();
+    state.update({ scene: null }, { next: "quiet" });
   }
 
   #startScene() {
