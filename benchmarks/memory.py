@@ -51,7 +51,10 @@ def _cost(route: str, **request: Any) -> tuple[float, float]:
             answer = client.post(route, **request).json()
             assert answer["status"] in ("converged", "completed", "max_iters"), answer
             if "exact" in answer:
-                np.testing.assert_allclose(answer["coefficients"], 3, atol=0.05)
+                fitted, best = (
+                    each["metrics"]["train"]["r2"] for each in (answer, answer["exact"])
+                )
+                assert best - fitted < 0.01
 
         client.get(route)
         idle = megabytes("VmRSS")

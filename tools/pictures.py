@@ -17,11 +17,16 @@ def main() -> None:
     with browser() as page:
         for link, steps in TOUR.items():
             open_drawn(page, link)
-            for key in ["Home", *["ArrowRight"] * steps, "End"]:
+            keys, pictures = ["Home", *["ArrowRight"] * steps, "End"], []
+            for key in keys:
                 page.keyboard.press(key)
-                picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-                frames.append(picture.quantize(128, method=Image.Quantize.MAXCOVERAGE))
-                durations.append(350 if key == "ArrowRight" else 1100)
+                pictures.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+            # With one palette for a page, a frame stores only what has moved.
+            palette = pictures[2].quantize(255, method=Image.Quantize.MAXCOVERAGE)
+            frames += [
+                each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures
+            ]
+            durations += [350 if key == "ArrowRight" else 1100 for key in keys]
         open_drawn(page, "/regression?dataset=penguins&features=flipper_length_mm&eta=0.1&step=11")
         page.screenshot(path=FOLDER / "fit.png")
     frames[0].save(

@@ -43,13 +43,19 @@ def plain_path(evaluate: Evaluate, start: Vector, plan: Plan, clock: Clock) -> P
     """`walk`, gathered into blocks. A block ends early when the loss or the time is gone."""
     points = walk(evaluate, start, plan)
 
-    def take(first: int, size: int) -> Block:
-        taken = []
+    def until_spent(size: int) -> Iterator[Point]:
         for point in islice(points, size):
-            taken.append(point)
+            yield point
             if not math.isfinite(point.loss) or clock.expired():
-                break
-        return Block.of(stack(first, taken))
+                return
+
+    def take(first: int, size: int) -> Block:
+        # Stacked a few at a time: many small objects, kept alive, slow the garbage collector.
+        source, parts = until_spent(size), []
+        while some := list(islice(source, 256)):
+            parts.append(stack(first, some))
+            first += len(some)
+        return Block.of(Rows.joined(parts))
 
     return take
 

@@ -23,8 +23,10 @@ def false_stop(run: Trajectory) -> list[Note]:
     return [] if run.false_stop is None else [Note("warning.false_stop", step=run.false_stop)]
 
 
-def manner(run: Trajectory) -> str:
+def manner(run: Trajectory, short_of_a_minimum: bool) -> str:
     """One word for how a run moves: it crawls, glides or zigzags, unless it fails."""
+    if short_of_a_minimum:
+        return "stalls"
     if run.status not in ("converged", "max_iters"):
         return run.status
     if zigzags(run.gradient[:12]):

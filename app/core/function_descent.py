@@ -106,7 +106,7 @@ def descend_function(
     check_start(evaluate, start)
     plan = make_plan(evaluate, start, settings, steepest)
     run = descend(plain_path(evaluate, start, plan, clock), len(start), plan, clock)
-    shape = _shape_at(evaluate, run.theta[-1]) if run.status == "converged" else None
+    shape = shape_at(evaluate, run.theta[-1]) if run.status == "converged" else None
     if maximize:
         run = replace(run, loss=-run.loss, gradient=-run.gradient, v=-run.v)
         shape = "bottom" if shape == "top" else shape
@@ -116,7 +116,7 @@ def descend_function(
     return FunctionRun(run, plan, reason, explain.false_stop(run))
 
 
-def _shape_at(evaluate: Evaluate, theta: Vector) -> str | None:
+def shape_at(evaluate: Evaluate, theta: Vector) -> str | None:
     """What a level point is, if not a minimum: found by looking both ways along each axis."""
     if len(theta) > 50:  # the Hessian would cost more than the run
         return None

@@ -22,6 +22,10 @@ class Rows(NamedTuple):
     def pick(self, which: Any) -> "Rows":
         return Rows._make(column[which] for column in self)
 
+    @classmethod
+    def joined(cls, parts: "list[Rows]") -> "Rows":
+        return cls._make(np.concatenate(column) for column in zip(*parts, strict=True))
+
 
 @dataclass(frozen=True)
 class Block:
@@ -87,7 +91,7 @@ class Recorder:
         assert self.latest is not None, "the start is checked before the run, so it is always kept"
         last = self.latest.step[0]
         parts = [part.pick(part.step < last) for part in self.parts] + [self.latest]
-        return Rows._make(np.concatenate(column) for column in zip(*parts, strict=True))
+        return Rows.joined(parts)
 
     def _wanted(self, steps: Indices) -> Any:
         return (steps < self.whole) | (steps % self.stride == 0)

@@ -3,13 +3,14 @@
 import math
 import threading
 import time
+from weakref import WeakSet
 
 from ..core.clock import Clock
 from .errors import Busy
 
 HEAVY_CELLS = 500_000
 HEAVY_SECONDS = 0.2  # of the processor's time; no estimate is needed, since a run shows its weight
-POLITE_SECONDS = 0.03  # after this much, a request pauses for newer ones
+POLITE_SECONDS = 0.03  # after this much, a request pauses for lighter ones
 LONGEST_WAIT = 10.0
 LONGEST_QUEUE = 24  # each waits in a thread, and light requests need the rest
 
@@ -20,7 +21,7 @@ class Queue:
     def __init__(self) -> None:
         self.running = threading.Lock()
         self.places = threading.Semaphore(LONGEST_QUEUE)
-        self.last_arrival = -math.inf
+        self.light = WeakSet[Clock]()  # requests under way that have hardly begun
         self.closed = False  # the server is stopping, so every clock has run out
 
 
@@ -32,7 +33,8 @@ class Turn(Clock):
         self.queue = queue
         self.abandoned = False
         self.heavy = False
-        self.next_look = queue.last_arrival = self.started
+        self.next_look = self.started
+        queue.light.add(self)
         self.cpu_before = 0.0
 
     def __enter__(self) -> "Turn":
@@ -40,6 +42,7 @@ class Turn(Clock):
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.queue.light.discard(self)
         if self.heavy:
             self.queue.running.release()
 
@@ -59,11 +62,13 @@ class Turn(Clock):
         used = time.thread_time() - self.cpu_before
         if used > HEAVY_SECONDS and super().remaining() > 0:
             self._wait_for_turn()
-        arrival = self.queue.last_arrival
-        if used > POLITE_SECONDS and self.started < arrival > time.monotonic() - 0.05:
-            time.sleep(0.003)  # Python runs one thread at a time
+        if used > POLITE_SECONDS:
+            self.queue.light.discard(self)
+            if self.queue.light:
+                time.sleep(0.006)  # Python runs one thread at a time
 
     def _wait_for_turn(self) -> None:
+        self.queue.light.discard(self)
         self.heavy = self.heavy or self.queue.running.acquire(blocking=False)
         if not self.heavy and self.queue.places.acquire(blocking=False):
             # Half of the time at most, so that a turn is still worth having when it comes.

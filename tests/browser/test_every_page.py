@@ -127,3 +127,8 @@ def test_a_route_runs_from_the_docs_page(lab, operation, key):
     with lab.page.expect_response(f"**/{operation.split('_')[1]}*") as waiting:
         lab.click(".execute")
     assert key in json.loads(waiting.value.body())
+
+
+def test_the_search_for_flaws_finds_them(lab, flaws):
+    lab.open("/").page.add_style_tag(content="#steps table { width: 900px; font-size: 9px }")
+    assert {flaw.split(":")[0] for flaw in flaws(lab)} >= {"too wide", "9 px"}

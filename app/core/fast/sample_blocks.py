@@ -18,7 +18,7 @@ from ..trajectory import Block, Rows
 
 STRETCH = 16
 WIDEST = 64  # parameters; a stretch's matrix grows with their square
-TOGETHER = 8192  # steps solved at once, to stay within the processor's cache
+TOGETHER = 4096  # steps solved at once, to stay within the processor's cache
 
 
 def sample_blocks_path(problem: Problem, start: Vector, batches: Batches, plan: Plan) -> Path:

@@ -18,6 +18,7 @@ from ..settings import RunRequest, Settings
 
 MAX_RUNS = 6
 SHOWN_POINTS = 2001  # more would not be seen in a playback of fifteen seconds
+STALLED = {f"reason.{shape}" for shape in ("saddle", "top", "bottom", "plateau")}
 R = TypeVar("R", bound=RunRequest)
 T = TypeVar("T")
 
@@ -58,7 +59,7 @@ def each_run(call: Call, view: ViewRequest, model: type[R], act: Callable[[R], T
 def shown(outcome: Outcome, clock: Clock, ascent: bool = False) -> dict[str, Any]:
     plan = outcome.plan
     view = outcome.fields(clock) | {
-        "manner": explain.manner(outcome.run),
+        "manner": explain.manner(outcome.run, outcome.reason.code in STALLED),
         "optimizer": outcome.settings.optimizer,
         "betas": plan.optimizer.betas,
         "t1": plan.schedule.t1,

@@ -104,7 +104,8 @@ function paintStill(pen, { land, tracks, restarts, student }) {
     markMinima(pen, minima, restarts);
     return;
   }
-  for (const { points, style } of tracks) pen.lines([points], style.color, { alpha: 0.25 });
+  const staying = tracks.filter(({ points }) => pen.inside(pen.pixel(points[points.length - 1])));
+  for (const { points, style } of staying) pen.lines([points], style.color, { alpha: 0.25 });
   for (const point of minima) pen.marker(point, { color: "text", shape: STAR });
   if (student) paintStudent(pen, student);
 }

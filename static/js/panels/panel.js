@@ -58,9 +58,10 @@ export function arrange(place, panels) {
  * @param {Run} run
  * @param {"verdict" | "brief"} length
  */
-export function badge({ status, steps }, length = "verdict") {
+export function badge({ steps, ...run }, length = "verdict") {
+  const status = run.manner === "stalls" ? run.manner : run.status;
   const good = ["converged", "solved", "completed"].includes(status);
-  const mood = good ? "good" : ["max_iters", "timeout"].includes(status) ? "" : "bad";
+  const mood = good ? "good" : ["max_iters", "timeout", "stalls"].includes(status) ? "" : "bad";
   return make(
     "span",
     { class: `badge spoiler ${mood}` },

@@ -69,8 +69,8 @@ export class SweepPanel extends PlotPanel {
             "run4",
             0.14,
           );
-        runs.forEach(({ eta, steps, status }, k) => {
-          const arrived = status === "converged";
+        runs.forEach(({ eta, steps, status, manner }, k) => {
+          const arrived = status === "converged" && manner !== "stalls";
           pen.marker([eta, arrived ? steps : most * 1.2], runStyle(k), {
             hollow: !arrived,
             size: 6.5,

@@ -48,7 +48,10 @@ export class Labels {
           height,
         };
         if (least === 0 || this.taken.some((other) => overlap(box, other))) continue;
-        const covered = this.busy.reduce((sum, pixel) => sum + Number(holds(box, pixel)), 0);
+        const covered = this.busy.reduce(
+          (sum, pixel) => sum + Number(holds(box, pixel)),
+          v === b ? 0 : 1,
+        );
         if (covered < least) [best, least] = [box, covered];
       }
     }

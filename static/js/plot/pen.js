@@ -249,7 +249,9 @@ export class Pen {
   trail({ times, points, style }, time, { dots = true, ...stroke } = {}) {
     const here = glide(times, points, time);
     const past = points.slice(0, rowAt(times, time) + 1);
-    this.lines([[...past, here]], style.color, stroke);
+    // A run that has left for good would only go on criss-crossing the picture.
+    const gone = past.findLastIndex((point) => this.inside(this.pixel(point))) + 2;
+    this.lines([[...past, here].slice(0, gone)], style.color, stroke);
     if (dots) for (const point of past.slice(0, 30)) this.marker(point, style, { size: 3 });
     return here;
   }

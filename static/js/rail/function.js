@@ -135,12 +135,13 @@ export class Sweeps {
  * @param {Sweep | undefined} sweep
  */
 export function workingRate(sweep) {
-  const tried =
-    sweep?.eta.map((eta, i) => ({
-      eta,
-      steps: sweep.steps[i] ?? Infinity,
-      manner: sweep.manner[i],
-    })) ?? [];
+  const { eta: rates = [], steps: needed = [], manner: manners = [] } = sweep ?? {};
+  // A rate whose neighbours fail works only by landing exactly on the spot.
+  const tried = rates.map((eta, i) => ({
+    eta,
+    steps: needed[i - 1] && needed[i - 2] ? (needed[i] ?? Infinity) : Infinity,
+    manner: manners[i],
+  }));
   const calm = tried.filter(({ steps, manner }) => steps < Infinity && manner !== "zigzags");
   const choices = calm.length ? calm : tried.filter(({ steps }) => steps < Infinity);
   const fewest = Math.max(20, Math.min(...choices.map(({ steps }) => steps)));
