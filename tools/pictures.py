@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from benchmarks.serving import browser, open_drawn
@@ -22,9 +23,10 @@ def main() -> None:
                 page.keyboard.press(key)
                 pictures.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
             # With one palette for a page, a frame stores only what has moved.
-            palette = pictures[2].quantize(255, method=Image.Quantize.MAXCOVERAGE)
+            strip = Image.fromarray(np.vstack(pictures)).quantize(255)
+            width, height = pictures[0].size
             frames += [
-                each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures
+                strip.crop((0, i * height, width, (i + 1) * height)) for i in range(len(keys))
             ]
             durations += [350 if key == "ArrowRight" else 1100 for key in keys]
         open_drawn(page, "/regression?dataset=penguins&features=flipper_length_mm&eta=0.1&step=11")

@@ -36,6 +36,7 @@ class Turn(Clock):
         self.next_look = self.started
         queue.light.add(self)
         self.cpu_before = 0.0
+        self.last_company = -math.inf
 
     def __enter__(self) -> "Turn":
         self.cpu_before = time.thread_time()
@@ -65,7 +66,10 @@ class Turn(Clock):
         if used > POLITE_SECONDS:
             self.queue.light.discard(self)
             if self.queue.light:
-                time.sleep(0.006)  # Python runs one thread at a time
+                self.last_company = time.monotonic()
+            # Python runs one thread at a time. Even alone we pause a little, or the thread that
+            # accepts requests might never get to say that there are others.
+            time.sleep(0.006 if time.monotonic() - self.last_company < 0.1 else 0.00005)
 
     def _wait_for_turn(self) -> None:
         self.queue.light.discard(self)
