@@ -143,6 +143,14 @@ def test_encodings(encoding):
     assert numbers(read_table(data)) == {names[0]: [14, 15], names[1]: [1200, 1050]}
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_its_mark_asks_for_the_encoding(encoding):
+    data = "面积,月租\n14,1200\n15,1050\n".encode(encoding)
+    assert "the setting encoding" in refusal(data).note.words("en")
+    table = read_table(data, ReadOptions(encoding=encoding))
+    assert numbers(table) == {"面积": [14, 15], "月租": [1200, 1050]}
+
+
 def test_any_other_encoding_can_be_named():
     data = "Площадь,Цена\n1,2\n3,4".encode("cp1251")
     assert read_table(data, ReadOptions(encoding="cp1251")).columns[0].name == "Площадь"
