@@ -175,9 +175,9 @@ FLAWS = """(smallest) => {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) {
     const { parentElement: e, textContent: text } = walker.currentNode;
-    const script = e.closest("msub, msup, msubsup, mover, #js-plotly-tester");
+    const ruler = e.closest("#js-plotly-tester");
     const size = Number.parseFloat(getComputedStyle(e).fontSize);
-    if (text.trim() && seen(e) && !script && size < smallest) flaws.push(`${size} px: ${text}`);
+    if (text.trim() && seen(e) && !ruler && size < smallest) flaws.push(`${size} px: ${text}`);
   }
   return flaws;
 }"""
