@@ -18,7 +18,7 @@ from ..trajectory import Block, Rows
 
 STRETCH = 16
 WIDEST = 64  # parameters; a stretch's matrix grows with their square
-TOGETHER = 4096  # steps solved at once, to stay within the processor's cache
+CACHED = 40_000  # numbers in the stretches that are solved at once, to stay in the cache
 
 
 def sample_blocks_path(problem: Problem, start: Vector, batches: Batches, plan: Plan) -> Path:
@@ -27,6 +27,7 @@ def sample_blocks_path(problem: Problem, start: Vector, batches: Batches, plan: 
     judged = by_epoch(problem, start, batches)
     curvature = problem.loss.curvature
     state = np.append(start, 1.0)
+    together = STRETCH * 2 ** int(np.log2(CACHED / max(len(state), 8) / STRETCH))
 
     def take(first: int, size: int) -> Block:
         nonlocal waiting, state
@@ -34,27 +35,31 @@ def sample_blocks_path(problem: Problem, start: Vector, batches: Batches, plan: 
         if (lacking := size - len(waiting)) > 0:
             waiting = np.concatenate([waiting, *islice(shuffles, -(-lacking // batches.m))])
         chosen, waiting = waiting[:size], waiting[size:]
-        # Rows of zeros fill the last stretch, and move nothing.
-        z = np.zeros((-(-size // STRETCH) * STRETCH, table.shape[1]))
-        np.take(table, chosen, axis=0, out=z[: len(chosen)], mode="clip")
-        a = curvature * plan.schedule(np.arange(first, first + len(z), dtype=float))
+        # Stretches open on multiples of 16, as most rows of a thinned run do. Rows of zeros fill
+        # the first stretch and the last, and move nothing.
+        lead = first % STRETCH
+        z = np.zeros((-(-(lead + size) // STRETCH) * STRETCH, table.shape[1]))
+        np.take(table, chosen, axis=0, out=z[lead : lead + len(chosen)], mode="clip")
+        origin = first - lead
+        a = curvature * plan.schedule(np.arange(origin, origin + len(z), dtype=float))
 
         parts = []
-        for i in range(0, len(z), TOGETHER):
-            states = _chain(_stretches(z[i : i + TOGETHER], a[i : i + TOGETHER]), state)
+        for i in range(0, len(z), together):
+            states = _chain(_stretches(z[i : i + together], a[i : i + together]), state)
             parts.append(states[:-1])
             state = states[-1]
         openings = np.concatenate(parts)
 
         def rows(steps: Indices) -> Rows:
-            stretch, offset = np.divmod(steps - first, STRETCH)
+            stretch, offset = np.divmod(steps - origin, STRETCH)
             u = openings[stretch]
             for i in range(offset.max(initial=0)):
-                at = stretch * STRETCH + i
-                move = (a[at] * (z[at] * u).sum(axis=1))[:, None] * z[at, :-1]
-                u[:, :-1] -= np.where((i < offset)[:, None], move, 0.0)
-            residual, theta = (z[steps - first] * u).sum(axis=1), u[:, :-1]
-            gradient = curvature * residual[:, None] * z[steps - first, :-1]
+                behind = np.flatnonzero(i < offset)
+                at = stretch[behind] * STRETCH + i
+                u[behind, :-1] -= (a[at] * np.vecdot(z[at], u[behind]))[:, None] * z[at, :-1]
+            samples = z[steps - origin]
+            residual, theta = np.vecdot(samples, u), u[:, :-1]
+            gradient = curvature * residual[:, None] * samples[:, :-1]
             for end in np.flatnonzero(steps == batches.steps):  # the last point has no sample
                 gradient[end] = problem.evaluate(theta[end])[1]
             none = np.zeros_like(theta)
@@ -70,14 +75,18 @@ def sample_blocks_path(problem: Problem, start: Vector, batches: Batches, plan: 
 def _stretches(z: Matrix, a: Vector) -> Matrix:
     """For each stretch, the matrix that takes u from its start to its end."""
     z = z.reshape(-1, STRETCH, z.shape[1])
-    x = z[:, :, :-1]
-    moves = (x * a.reshape(-1, STRETCH, 1)).transpose(0, 2, 1)
-    coupling = x @ moves  # how much step j changes the residual of row i
-    residuals = z.copy()  # forward substitution; each residual stays a linear form in u
+    moves = (z * -a.reshape(-1, STRETCH, 1)).transpose(0, 2, 1)
+    moves[:, -1] = 0  # the 1 at the end of u stays
+    coupling = z @ moves  # how much step j changes the residual of row i
+    # Forward substitution, in which each residual stays a linear form in u. It goes by halves:
+    # when a first half of any size is done, one product passes it on to the second.
+    residuals = z.copy()
     for i in range(1, STRETCH):
-        residuals[:, i : i + 1] -= coupling[:, i : i + 1, :i] @ residuals[:, :i]
-    maps = np.tile(np.eye(z.shape[2]), (len(z), 1, 1))
-    maps[:, :-1] -= moves @ residuals
+        half = i & -i  # the largest power of two that divides i
+        done, due = slice(i - half, i), slice(i, i + half)
+        residuals[:, due] += coupling[:, due, done] @ residuals[:, done]
+    maps: Matrix = moves @ residuals
+    maps += np.eye(z.shape[2])
     return maps
 
 
