@@ -97,16 +97,24 @@ def test_a_question_mark_lists_the_keys(lab):
 
 def test_slow_work_can_be_cancelled_and_a_drag_leaves_no_pile(lab):
     lab.open("/?epsilon=0&max_iters=50").click("text=More settings")
-    flying, most = set(), []
-    lab.page.on("request", lambda sent: (flying.add(sent), most.append(len(flying))))
-    lab.page.on("requestfinished", flying.discard)
-    lab.page.on("requestfailed", flying.discard)
+    lab.page.evaluate("""() => {
+        const [send, flying] = [fetch, new Set()];
+        window.othersFlying = [];
+        window.fetch = (path, options) => {
+            if (path !== "/view/function") return send(path, options);
+            othersFlying.push([...flying].filter((other) => !other.signal.aborted).length);
+            flying.add(options);
+            return send(path, options).finally(() => flying.delete(options));
+        };
+    }""")
     lab("[data-setting=max_iters] input").fill("10000000")
     for tick in range(100, 130):
         lab("[data-setting=eta] input[type=range]").fill(str(tick))
     lab.click("#busy button")
     expect(lab("#toast")).to_contain_text("Cancelled")
-    assert max(most) <= 2  # the one being aborted, and its successor
+    others = lab.page.evaluate("othersFlying")
+    assert len(others) > 1
+    assert not any(others)
 
 
 @pytest.mark.parametrize(
