@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ def measure() -> Iterator[Line]:
         "uploaded": {"files": {"file": _csv()}, "data": {"max_seconds": 60}},
     }
     for name, request in fits.items():
-        peak = _cost("/fit", **request)[1]
+        peak = _peak("/fit", **request)
         work = f"Peak memory above idle, 1,000,000 × 10, {name}"
         yield Line(work, "the table as float64", peak, TABLE_MB, "MB", at_most=6)
 
@@ -34,33 +35,30 @@ def measure() -> Iterator[Line]:
         "100,000 steps, all returned": ("/trajectory", every_step, "max_iters", 100_000),
     }
     for name, (route, settings, size, large) in growing.items():
-        big, small = (_cost(route, json=settings | {size: count}) for count in (large, large // 10))
-        for i, (what, unit) in enumerate((("Time", "s"), ("Memory", "MB"))):
-            yield Line(f"{what} for {name}", "a tenth of them", big[i], small[i], unit, at_most=12)
+        sizes = [settings | {size: count} for count in (large, large // 10)]
+        with server() as (url, _), httpx.Client(base_url=url, timeout=90) as client:
+            slow, quick = best_times(*(partial(client.post, route, json=each) for each in sizes))
+        yield Line(f"Time for {name}", "a tenth of them", slow, quick, at_most=12)
+        big, small = (_peak(route, json=each) for each in sizes)
+        yield Line(f"Memory for {name}", "a tenth of them", big, small, "MB", at_most=12)
 
 
-def _cost(route: str, **request: Any) -> tuple[float, float]:
-    """Seconds, and megabytes above idle, on a fresh server."""
+def _peak(route: str, **request: Any) -> float:
+    """Megabytes above idle on a fresh server, for a request whose answer is checked."""
     with server() as (url, pid), httpx.Client(base_url=url, timeout=90) as client:
 
         def megabytes(name: str) -> float:
             status = Path(f"/proc/{pid}/status").read_text()
             return int(re.findall(rf"{name}:\s*(\d+)", status)[0]) / 1024
 
-        def ask() -> None:
-            answer = client.post(route, **request).json()
-            assert answer["status"] in ("converged", "completed", "max_iters"), answer
-            if "exact" in answer:
-                fitted, best = (
-                    each["metrics"]["train"]["r2"] for each in (answer, answer["exact"])
-                )
-                assert best - fitted < 0.01
-
         client.get(route)
         idle = megabytes("VmRSS")
-        (first,) = best_times(ask, repeats=1)
-        peak = megabytes("VmHWM") - idle
-        return min(first, *best_times(ask, repeats=2)), peak
+        answer = client.post(route, **request).json()
+        assert answer["status"] in ("converged", "completed", "max_iters"), answer
+        if "exact" in answer:
+            fitted, best = (each["metrics"]["train"]["r2"] for each in (answer, answer["exact"]))
+            assert best - fitted < 0.01
+        return megabytes("VmHWM") - idle
 
 
 def _csv() -> bytes:
