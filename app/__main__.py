@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import errno
+import gc
 import ipaddress
 import socket
 import sys
@@ -28,6 +29,7 @@ def main() -> None:
     own = _url("127.0.0.1" if host == "0.0.0.0" else "::1" if host == "::" else host, port)
     public = options.public_url or reachable_url(host, port)
     app = create_app(public, options.lessons)
+    gc.freeze()  # or every long answer has the collector search all imported modules again
 
     print(f"Descent Lab is at {own} (Ctrl-C stops it)", flush=True)
     if public and public != own:
