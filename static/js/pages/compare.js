@@ -1,3 +1,5 @@
+/** Compare: up to six runs on one function, on one clock. */
+
 import { find, make, write } from "../dom.js";
 import { clicked } from "../numbers.js";
 import { CurvePanel } from "../panels/curve.js";

@@ -3,7 +3,7 @@
 import { make } from "../dom.js";
 import { short } from "../numbers.js";
 import { runStyle } from "../plot/theme.js";
-import { failed } from "../shell/story.js";
+import { arrived, failed } from "../shell/story.js";
 import { pieces, say } from "../words.js";
 import { inked } from "./panel.js";
 
@@ -51,7 +51,7 @@ export function aboutRace({ runs, variables }, labels) {
   }
   const order = runs
     .map((_, k) => k)
-    .filter((k) => runs[k].status === "converged" && runs[k].manner !== "stalls")
+    .filter((k) => arrived(runs[k]))
     .sort((a, b) => runs[a].steps - runs[b].steps);
   /** @param {number} k */
   const name = (k) => inked(labels[k], runStyle(k));

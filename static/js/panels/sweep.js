@@ -3,6 +3,7 @@
 import { extent, plain } from "../numbers.js";
 import { lineTrace } from "../plot/plot.js";
 import { runStyle, SHAPES } from "../plot/theme.js";
+import { arrived } from "../shell/story.js";
 import { say } from "../words.js";
 import { PlotPanel, revealed } from "./panel.js";
 
@@ -69,10 +70,9 @@ export class SweepPanel extends PlotPanel {
             "run4",
             0.14,
           );
-        runs.forEach(({ eta, steps, status, manner }, k) => {
-          const arrived = status === "converged" && manner !== "stalls";
-          pen.marker([eta, arrived ? steps : most * 1.2], runStyle(k), {
-            hollow: !arrived,
+        runs.forEach((run, k) => {
+          pen.marker([run.eta, arrived(run) ? run.steps : most * 1.2], runStyle(k), {
+            hollow: !arrived(run),
             size: 6.5,
           });
         });

@@ -24,6 +24,9 @@ let onChoice = () => {};
 
 export const startsDiffer = () => state.ownSettings().some((settings) => "start" in settings);
 
+/** @param {Run[]} runs */
+const optimizersDiffer = (runs) => new Set(runs.map((run) => run.optimizer)).size > 1;
+
 /**
  * @param {() => FunctionView | null} current
  * @param {() => void} chosen  Called when another run is chosen.
@@ -31,7 +34,7 @@ export const startsDiffer = () => state.ownSettings().some((settings) => "start"
 export function bindRace(current, chosen) {
   [shown, onChoice] = [current, chosen];
   bindFunction((changes) => {
-    const mixed = new Set(shown()?.runs.map((run) => run.optimizer)).size > 1;
+    const mixed = optimizersDiffer(shown()?.runs ?? []);
     // While a formula is being typed the rates stay; another built-in function brings its own.
     if ("eta" in changes) race(mixed ? "optimizers" : "four_rates", changes);
     else state.update(changes);
@@ -71,7 +74,7 @@ export function reflectRace(view) {
  * @param {(Sweep | undefined)[]} found
  */
 export function nameSliders(runs, found) {
-  const mixed = new Set(runs.map((run) => run.optimizer)).size > 1;
+  const mixed = optimizersDiffer(runs);
   findAll(".run > .slider", list).forEach((slider, k) => {
     const run = runs[k];
     const name = mixed ? `${say(`optimizer.${run.optimizer}.short`)} η` : "η";

@@ -28,3 +28,6 @@ export function offer(remedy) {
 
 /** @param {Run} run */
 export const failed = ({ status }) => ["diverged", "undefined", "oscillating"].includes(status);
+
+/** @param {Run} run */
+export const arrived = ({ status, manner }) => status === "converged" && manner !== "stalls";
