@@ -341,3 +341,9 @@ def test_the_clock_hears_of_the_work_and_can_stop_it():
 def test_a_tiny_file_is_decoded_rightly(text, encoding):
     last = read_table(text.encode(encoding)).columns[-1]
     assert (last.name, last.values.tolist()) == (text.split()[0][2:], [2, -4])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_closing_ctrl_z_leaves_the_last_cell_whole(encoding):
+    data = "\ufeffx,y\r\n1,2\r\n3,4\r\n5,-6\x1a".encode(encoding)
+    assert numbers(read_table(data)) == {"x": [1, 3, 5], "y": [2, 4, -6]}

@@ -25,9 +25,7 @@ _OTHER_FORMAT = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{]|<(?:\?xml|!doctype|html|tab
 
 
 def text_grid(data: bytes, encoding: str | None) -> Grid:
-    text, warnings = (
-        (_decode(data, encoding), ()) if encoding else _detect(data.removesuffix(b"\x1a"))
-    )
+    text, warnings = (_decode(data, encoding), ()) if encoding else _detect(data)
     text = text.lstrip("\ufeff")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -50,7 +48,8 @@ def text_grid(data: bytes, encoding: str | None) -> Grid:
 
 def _detect(data: bytes) -> tuple[str, tuple[Note, ...]]:
     # chardet, because charset_normalizer mistakes some short tables, valid UTF-8 among them.
-    name = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    body = data.removesuffix(b"\x1a")  # a closing Ctrl-Z makes a short file look binary
+    name = chardet.detect(body, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     if name is None:
         raise InputError("table.undecodable", "file")
     text = data.decode(name, errors="replace")
