@@ -1,4 +1,4 @@
-"""A server and a browser of the benchmarks' own."""
+"""A server and a browser for the benchmarks, the pictures and the browser tests."""
 
 import re
 import shutil
@@ -11,9 +11,9 @@ from playwright.sync_api import Page, sync_playwright
 
 
 @contextmanager
-def server() -> Iterator[tuple[str, int]]:
+def server(*flags: str) -> Iterator[tuple[str, int]]:
     """Its address and its process id."""
-    command = [sys.executable, "-m", "descent_lab", "--no-browser", "--port", "0"]
+    command = [sys.executable, "-m", "descent_lab", "--no-browser", "--port", "0", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout

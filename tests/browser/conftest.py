@@ -1,11 +1,10 @@
 import re
 import shutil
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from benchmarks import serving
 
 expect.set_options(timeout=30_000)
 
@@ -22,25 +21,10 @@ PIXEL = """(graph, [x, y]) => {
 }"""
 
 
-@contextmanager
-def running_server(*flags):
-    command = [sys.executable, "-m", "descent_lab", "--no-browser", "--port", "0", *flags]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield re.search(r"http://[\d.:]+", process.stdout.readline())[0]
-        finally:
-            process.terminate()
-
-
 @pytest.fixture(scope="session")
 def server():
-    with running_server() as url:
+    with serving.server() as (url, _):
         yield url
-
-
-@pytest.fixture
-def own_server():
-    return running_server
 
 
 @pytest.fixture(scope="module")

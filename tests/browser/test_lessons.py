@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import serving
 from descent_lab.lessons import load_course
 
 
@@ -73,13 +74,13 @@ def test_full_screen_lasts_from_scene_to_scene(lab):
     expect(lab.page).to_have_url(re.compile(r"scene=line\.signed(?!.*present)"))
 
 
-def test_a_teacher_adds_a_lesson_without_code(lab, own_server, tmp_path):
+def test_a_teacher_adds_a_lesson_without_code(lab, tmp_path):
     (tmp_path / "mine.toml").write_text(
         "title = 'My lesson'\n[[scene]]\nlink = 'http://127.0.0.1:8000/?eta=0.5'\n"
         "question = 'Is <b>η</b> = {eta} best?'\nexplanation = '$x^2$ lands on {theta.1.0}.'\n",
         encoding="utf-8",
     )
-    with own_server("--lessons", str(tmp_path)) as url:
+    with serving.server("--lessons", str(tmp_path)) as (url, _):
         lab.open(url + "/lessons?lang=zh").click("section:has-text('My lesson') a")
         expect(lab(".question")).to_have_text("Is <b>η</b> = 0.5 best?")
         expect(lab.click("#scene-on")("#answer")).to_have_text("x2 lands on 2.5.")

@@ -9,6 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from benchmarks import serving
+
 
 def test_a_shared_link_restores_points_settings_and_step(new_lab):
     lab = new_lab(permissions=["clipboard-read", "clipboard-write"]).open("/regression")
@@ -26,8 +28,8 @@ def test_a_shared_link_restores_points_settings_and_step(new_lab):
         assert other(part).inner_text() == lab(part).inner_text()
 
 
-def test_a_public_address_gives_a_qr_code(lab, own_server):
-    with own_server("--public-url", "http://lab.example:8000") as url:
+def test_a_public_address_gives_a_qr_code(lab):
+    with serving.server("--public-url", "http://lab.example:8000") as (url, _):
         lab.open(url + "/?eta=0.8&step=2").click("#share")
         expect(lab("dialog input")).to_have_value("http://lab.example:8000/?eta=0.8&step=2")
         assert lab("dialog img").evaluate("(image) => image.decode().then(() => image.width)") > 200

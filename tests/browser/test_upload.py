@@ -5,6 +5,8 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import serving
+
 FIVE = "hours,score\n1,1\n2,3\n3,2\n4,3\n5,5\n"
 FITTED = "ŷ = 0.40000 + 0.80000·hours"
 
@@ -87,18 +89,18 @@ def test_a_column_name_stays_text(lab, name):
     expect(lab("#data .hovertext")).to_have_text("(3, 2)")
 
 
-def test_a_forgotten_upload_is_sent_again_or_asked_for(lab, own_server):
-    with own_server() as url:
+def test_a_forgotten_upload_is_sent_again_or_asked_for(lab):
+    with serving.server() as (url, _):
         lab.open(url + "/regression").upload(FIVE)
         arrives(lab, FITTED)
         expect(lab.page).to_have_url(re.compile("dataset="))
     lab.set("eta", "0.2")
     expect(lab("#toast")).to_contain_text("The server does not answer")
     port = url.rpartition(":")[2]
-    with own_server("--port", port):
+    with serving.server("--port", port):
         arrives(lab.click("#toast button"), FITTED)
         expect(lab("#toast")).to_be_empty()
-    with own_server("--port", port):
+    with serving.server("--port", port):
         lab.page.reload()
         expect(lab("[data-field~=dataset] .error")).to_contain_text("no longer has")
         lab.upload(FIVE)
