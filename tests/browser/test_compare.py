@@ -19,6 +19,10 @@ def test_the_four_rates(lab):
     expect(lab("#reason")).to_contain_text("1 − 2η: 0.98, 0.8, −0.6, −1.2")
 
 
+def test_a_link_with_a_step_and_no_rates_opens_at_that_step(lab):
+    expect(lab.open("/compare?step=5")("#clock")).to_have_text("step 5 of 423")
+
+
 def test_runs_are_changed_added_and_removed_up_to_six(lab):
     lab.open("/compare").type("[data-run='4'] .slider input[type=text]", "0.001")
     expect(lab("#main .badge")).to_have_text(["✓ 423", "✓ 45", "✓ 21", "✓ 3,681"])

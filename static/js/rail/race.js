@@ -125,7 +125,7 @@ export async function race(kind, changes = {}) {
       ...(kind === "optimizers" || !("function" in changes)
         ? { optimizer: null, schedule: null }
         : {}),
-      step: null,
+      ...(shown() ? { step: null } : {}), // a link that is being opened keeps its step
     },
     { next: "quiet" },
   );
