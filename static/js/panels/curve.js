@@ -100,6 +100,7 @@ function paintBall(pen, run, track, time, name) {
   if (aiming) pen.marker(next, track.style, { hollow: true });
   const shown = pen.ball(here, track.style, name ? 8.5 : 7.5);
   if (!pen.inside(pen.pixel(here))) {
+    pen.avoid(track.points.slice(0, Math.min(row + 2, 60)));
     pen.label(`${name || "θ"} = ${steady(from[0], 3)}`, shown, track.style.color, [1, 1]);
   }
   if (!tangent) return;

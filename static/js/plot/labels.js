@@ -6,6 +6,7 @@ import { color, theme } from "./theme.js";
 /** @typedef {{left: number, top: number, width: number, height: number}} Box */
 
 const MOST_OBSTACLES = 2500;
+const CLEARANCE = 5; // pixels; a data point's radius
 
 export class Labels {
   /** @type {Box[]} Markers and other labels, which a label never covers. */
@@ -31,7 +32,7 @@ export class Labels {
     const [width, height, gap] = [context.measureText(text).width, font * 1.15, 9 * unit];
     /** @type {(at: number, from: number, room: number) => number} */
     const within = (at, from, room) => Math.max(from, Math.min(at, from + room));
-    const sides = [1, 2.6].flatMap((far) =>
+    const sides = [1, 2.6, 4.2].flatMap((far) =>
       [b, -b].flatMap((v) => [a, -a].map((u) => [u, v * far])),
     );
     /** @type {Box | undefined} */
@@ -49,7 +50,7 @@ export class Labels {
         };
         if (least === 0 || this.taken.some((other) => overlap(box, other))) continue;
         const covered = this.busy.reduce(
-          (sum, pixel) => sum + Number(holds(box, pixel)),
+          (sum, pixel) => sum + Number(holds(box, pixel, CLEARANCE * unit)),
           v === b ? 0 : 1,
         );
         if (covered < least) [best, least] = [box, covered];
@@ -86,9 +87,9 @@ function setFont(context) {
   context.font = `600 ${theme().font}px ${theme().family}`;
 }
 
-/** @type {(box: Box, pixel: Point) => boolean} */
-const holds = ({ left, top, width, height }, [x, y]) =>
-  x > left - 2 && x < left + width + 2 && y > top - 1 && y < top + height + 1;
+/** @type {(box: Box, pixel: Point, rim: number) => boolean} */
+const holds = ({ left, top, width, height }, [x, y], rim) =>
+  x > left - rim && x < left + width + rim && y > top - rim && y < top + height + rim;
 
 /** @type {(a: Box, b: Box) => boolean} */
 function overlap(a, b) {
