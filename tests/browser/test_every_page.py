@@ -90,9 +90,11 @@ def test_the_theme_switch_reaches_the_plots_and_lasts(lab):
     expect(lab("#main .js-line")).to_have_css("stroke", "rgb(233, 237, 242)")
 
 
-def test_a_question_mark_lists_the_keys(lab):
-    lab.open("/").page.keyboard.press("?")
+def test_a_question_mark_lists_the_keys_within_a_phones_width(new_lab):
+    lab = new_lab(390, 844).open("/")
+    lab.page.keyboard.press("?")
     expect(lab("dialog")).to_contain_text("Page Down")
+    assert lab("dialog .scroller").evaluate("(list) => list.scrollWidth <= list.clientWidth")
 
 
 def test_slow_work_can_be_cancelled_and_a_drag_leaves_no_pile(lab):

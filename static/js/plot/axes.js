@@ -51,7 +51,7 @@ export function plotlyAxis({ range, title, log, whole }, length, upright) {
     tickvals: ticks?.map(({ value }) => value),
     ticktext: ticks?.map(({ text }) => text),
     nticks: Math.max(3, Math.min(8, Math.floor(room) + 1)),
-    dtick: whole && range[1] - range[0] < 7 ? 1 : undefined,
+    dtick: whole && range[1] - range[0] > 1 && range[1] - range[0] < 7 ? 1 : undefined,
     tickangle: 0,
     ticklabelstandoff: Math.round(3 * unit),
     exponentformat: Math.abs(Math.log10(Math.max(...range.map(Math.abs))) - 4) < 6 ? "B" : "e",
@@ -96,5 +96,23 @@ function logTicks([low, high], room) {
       if (value >= low && value <= high) ticks.push({ value, text });
     }
   }
-  return ticks;
+  return ticks.length > 1 || decades > 1 ? ticks : evenTicks([low, high], room);
+}
+
+/**
+ * For a zoom so close that a log axis is nearly linear.
+ * @param {Span} range
+ * @param {number} room
+ */
+function evenTicks([low, high], room) {
+  const rough = (high - low) / Math.max(2, Math.min(5, room / 1.5));
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([5, 2].find((digit) => digit * power <= rough) ?? 1);
+  const first = Math.ceil(low / step);
+  const all = Array.from(
+    { length: Math.floor(high / step) - first + 1 },
+    (_, i) => (first + i) * step,
+  );
+  const every = Math.ceil(all.length / Math.max(2, room / 1.5));
+  return all.filter((_, i) => i % every === 0).map((value) => ({ value, text: short(value, 12) }));
 }

@@ -57,6 +57,9 @@ const OUTLINES = [
 export const STAR = 6;
 
 export class Pen {
+  /** @type {Point | undefined} The pixel of the first run's marker that was in sight. */
+  firstBall;
+
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Frame} frame
@@ -265,7 +268,10 @@ export class Pen {
   ball(point, style, size = 7.5) {
     const [x, y] = this.pixel(point, 1e200);
     this.marker(point, style, { size });
-    if (this.inside([x, y])) return [x, y];
+    if (this.inside([x, y])) {
+      this.firstBall ??= [x, y];
+      return [x, y];
+    }
     const { left, top, width, height } = this.frame.box;
     const [u, v] = [
       Math.max(left, Math.min(x, left + width)),

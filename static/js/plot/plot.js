@@ -10,9 +10,11 @@ import { margins, plotlyAxis } from "./axes.js";
 import { Labels } from "./labels.js";
 import { Pen } from "./pen.js";
 import { color, theme } from "./theme.js";
+import { onZoom, rescaled } from "./zoom.js";
 
 /** @import { Axis } from "./axes.js" */
 /** @import { Frame } from "./pen.js" */
+/** @import { Zoom } from "./zoom.js" */
 /** @import { Point, Span } from "../types.js" */
 /** @typedef {{traces: object[], x: Axis, y: Axis, equal?: boolean, ground?: string}} Figure */
 
@@ -27,13 +29,15 @@ export const CONFIG = {
   showAxisDragHandles: false,
 };
 
+const coarse = matchMedia("(pointer: coarse)");
+
 export class Plot {
   /** @type {any} */
   graph = make("div", { "aria-hidden": "true" });
   layers = [make("canvas"), make("canvas")];
   /** @type {((pen: Pen) => void)[]} */
   painters = [() => {}, () => {}];
-  unzoom = button(say("page.unzoom"), () => this.#render(true), { hidden: "" });
+  unzoom = button(say("page.unzoom"), () => this.#look(null), { hidden: "" });
   element = make("div", { class: "plot" }, this.graph, ...this.layers, this.unzoom);
   /** @type {Frame | null} */
   frame = null;
@@ -42,10 +46,17 @@ export class Plot {
   labels = new Labels();
   key = "";
   drawn = "";
-  zoomable = !matchMedia("(pointer: coarse)").matches; // a finger scrolls the page instead
+  zoomable = true;
+  /** @type {Span[]} The frame's two spans when it shows everything. */
+  full = [];
+  /** @type {Span[] | null} And those of a zoom. */
+  closeUp = null;
+  /** @type {Point | undefined} The pixel of the run's marker, on which the keys zoom. */
+  subject;
 
   constructor() {
     new ResizeObserver(() => this.#render()).observe(this.element);
+    onZoom(this.element, (zoom) => this.#zoom(zoom));
   }
 
   /**
@@ -54,6 +65,7 @@ export class Plot {
    * @param {(pen: Pen) => void} [still]
    */
   draw(key, build, still = () => {}) {
+    if (key !== this.key) this.closeUp = null;
     this.key = key;
     this.build = build;
     this.painters = [still, () => {}];
@@ -96,11 +108,28 @@ export class Plot {
     return new Pen(context, /** @type {Frame} */ (this.frame), labels);
   }
 
-  #render(afresh = false) {
+  /** @param {Zoom} zoom */
+  #zoom({ factor, about = this.subject, shift = [0, 0] }) {
+    if (!this.frame || !this.zoomable) return;
+    const { box, x, y } = this.frame;
+    const [u, v] = about ?? [box.left + box.width / 2, box.top + box.height / 2];
+    const from = [(u - box.left) / box.width, 1 - (v - box.top) / box.height];
+    const to = [from[0] + shift[0] / box.width, from[1] - shift[1] / box.height];
+    const spans = [x, y].map((span, j) => rescaled(span, this.full[j], factor, from[j], to[j]));
+    this.#look(String(spans) === String(this.full) ? null : spans);
+  }
+
+  /** @param {Span[] | null} spans */
+  #look(spans) {
+    this.closeUp = spans;
+    this.#render();
+  }
+
+  #render() {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!this.build || width < 40 || height < 40) return;
-    const wanted = `${this.key} ${width} ${height} ${theme().key} ${this.zoomable}`;
-    if (afresh || wanted !== this.drawn) this.#react(this.build(), width, height);
+    const wanted = `${this.key} ${width} ${height} ${theme().key} ${this.closeUp}`;
+    if (wanted !== this.drawn) this.#react(this.build(), width, height);
     this.drawn = wanted;
     this.#paint(0);
     this.#paint(1);
@@ -112,6 +141,7 @@ export class Plot {
    * @param {number} height
    */
   #react({ traces, x, y, equal, ground = "card" }, width, height) {
+    if (this.closeUp) [x, y] = [narrowed(x, this.closeUp[0]), narrowed(y, this.closeUp[1])];
     const margin = margins(x, y, height);
     const inner = { width: width - margin.l - margin.r, height: height - margin.t - margin.b };
     if (equal) {
@@ -133,22 +163,20 @@ export class Plot {
       showlegend: false,
       hovermode: "closest",
       hoverlabel: { bgcolor: color("card"), font: { ...font, color: color("text") } },
-      dragmode: this.zoomable && "zoom",
-    };
-    const box = { left: margin.l, top: margin.t, ...inner };
-    const follow = () => {
-      const { xaxis, yaxis } = this.graph.layout;
-      this.frame = { box, x: xaxis.range, y: yaxis.range, logX: !!x.log, logY: !!y.log };
+      dragmode: this.zoomable && !coarse.matches && "zoom", // one finger scrolls the page
     };
     Plotly.react(this.graph, traces, layout, CONFIG);
-    follow();
-    this.unzoom.hidden = true;
+    /** @type {() => Span[]} */
+    const spans = () =>
+      [this.graph.layout.xaxis, this.graph.layout.yaxis].map(({ range }) => [range[0], range[1]]);
+    const [across, up] = spans();
+    const box = { left: margin.l, top: margin.t, ...inner };
+    this.frame = { box, x: across, y: up, logX: !!x.log, logY: !!y.log };
+    if (!this.closeUp) this.full = [across, up];
+    this.unzoom.hidden = !this.closeUp;
+    // A dragged box is drawn again, so that it has its own ticks, margins and equal scales.
     this.graph.removeAllListeners("plotly_relayout");
-    this.graph.on("plotly_relayout", () => {
-      follow();
-      this.unzoom.hidden = false;
-      this.#render();
-    });
+    this.graph.on("plotly_relayout", () => this.#look(spans()));
     for (const layer of this.layers) {
       const size = [width, height].map((side) => Math.round(side * devicePixelRatio));
       if (layer.width !== size[0] || layer.height !== size[1]) [layer.width, layer.height] = size;
@@ -163,7 +191,9 @@ export class Plot {
     pen.context.reset();
     pen.context.scale(devicePixelRatio, devicePixelRatio);
     this.painters[layer](pen);
-    if (layer === 1) pen.labels.paint(pen.context);
+    if (layer === 0) return;
+    pen.labels.paint(pen.context);
+    this.subject = pen.firstBall;
   }
 }
 
@@ -174,13 +204,18 @@ export class Plot {
  */
 export function onTap(element, act) {
   element.addEventListener("pointerdown", (down) => {
-    if (down.button || down.target instanceof HTMLButtonElement) return;
-    /** @param {PointerEvent} up */
-    const release = (up) => {
-      const moved = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY);
-      if (moved < 5 && up.pointerId === down.pointerId) setTimeout(() => act(up));
+    if (down.button || !down.isPrimary || down.target instanceof HTMLButtonElement) return;
+    const press = new AbortController();
+    /** @param {PointerEvent} event */
+    const end = (event) => {
+      press.abort();
+      const moved = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY);
+      if (event.type === "pointerup" && moved < 5) setTimeout(() => act(event));
     };
-    window.addEventListener("pointerup", release, { once: true });
+    // A second finger makes it a pinch.
+    for (const type of /** @type {const} */ (["pointerup", "pointercancel", "pointerdown"])) {
+      window.addEventListener(type, end, { capture: true, signal: press.signal });
+    }
   });
 }
 
@@ -194,6 +229,12 @@ export function lineTrace(x, y, ink, width = 2.5, opacity = 1) {
   const line = { color: color(ink), width: width * theme().unit };
   return { type: "scatter", mode: "lines", x, y, line, opacity, hoverinfo: "x+y" };
 }
+
+/** @type {(axis: Axis, span: Span) => Axis} */
+const narrowed = (axis, [low, high]) => ({
+  ...axis,
+  range: axis.log ? [10 ** low, 10 ** high] : [low, high],
+});
 
 /** @param {Span} span */
 const length = ([low, high]) => high - low;

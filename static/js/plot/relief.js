@@ -6,10 +6,12 @@ import { rowAt } from "../timeline.js";
 import { literal } from "./axes.js";
 import { CONFIG, onTap, Plotly } from "./plot.js";
 import { color, theme } from "./theme.js";
+import { onZoom } from "./zoom.js";
 
 /** @import { Landscape, Point, Span, Track } from "../types.js" */
 
 const SYMBOLS = ["circle", "square", "diamond", "circle-open", "square-open", "cross"];
+const EYE = { x: 0.55, y: -1.45, z: 1.35 };
 
 /** Without WebGL, Plotly shows a message of its own and reports success, so ask first. */
 export function hasWebGL() {
@@ -26,7 +28,7 @@ export class Relief {
   tracks = [];
   /** @type {Span} */
   heights = [0, 1];
-  camera = { eye: { x: 0.55, y: -1.45, z: 1.35 }, center: { x: 0, y: 0, z: -0.25 } };
+  camera = { eye: { ...EYE }, center: { x: 0, y: 0, z: -0.25 } };
   render = () => {};
   drawn = "";
   time = 0;
@@ -46,6 +48,7 @@ export class Relief {
     /** @type {Point | null} */
     this.hovered = null;
     onTap(this.element, () => this.hovered && onPick(this.hovered));
+    onZoom(this.element, ({ factor }) => this.#approach(factor));
   }
 
   /**
@@ -99,10 +102,21 @@ export class Relief {
   /** Turn by an eighth of a circle, for those who cannot drag. */
   turn() {
     const { x, y, z } = this.camera.eye;
-    this.camera = {
-      ...this.camera,
-      eye: { x: (x - y) * Math.SQRT1_2, y: (x + y) * Math.SQRT1_2, z },
-    };
+    this.#lookFrom({ x: (x - y) * Math.SQRT1_2, y: (x + y) * Math.SQRT1_2, z });
+  }
+
+  /** @param {number} factor  Of a zoom; the eye comes no nearer than the surface's edge. */
+  #approach(factor) {
+    const { x, y, z } = this.camera.eye;
+    const [now, farthest] = [Math.hypot(x, y, z), Math.hypot(EYE.x, EYE.y, EYE.z)];
+    const share = Math.max(0.7, Math.min(now / Math.sqrt(factor), farthest)) / now;
+    this.#lookFrom({ x: share * x, y: share * y, z: share * z });
+  }
+
+  /** @param {typeof EYE} eye */
+  #lookFrom(eye) {
+    if (!this.drawn) return;
+    this.camera = { ...this.camera, eye };
     Plotly.relayout(this.graph, { "scene.camera": this.camera });
   }
 

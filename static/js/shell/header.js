@@ -3,6 +3,7 @@
 import { find, findAll } from "../dom.js";
 import { table } from "../panels/table.js";
 import { rereadTheme } from "../plot/theme.js";
+import { ZOOM_KEYS } from "../plot/zoom.js";
 import * as state from "../state.js";
 import { lang, say } from "../words.js";
 import { openDialog } from "./dialog.js";
@@ -12,6 +13,8 @@ const KEYS = {
   Space: "space",
   "← →": "step",
   "Home, End": "ends",
+  "+ − 0": "zoom",
+  "Shift + ← → ↑ ↓": "pan",
   "Page Down": "onward",
   "Page Up": "backward",
   P: "present",
@@ -61,7 +64,7 @@ export function startHeader(redraw = () => {}) {
   };
   find("#help").onclick = help;
   window.addEventListener("resize", restyle);
-  onKey({ p: () => present(!presenting()), "?": help });
+  onKey({ p: () => present(!presenting()), "?": help, ...ZOOM_KEYS });
   restyle();
 }
 
@@ -111,7 +114,8 @@ export function go(href) {
 export function onKey(actions, when = () => true) {
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
-    const act = actions[key.length === 1 ? key.toLowerCase() : key];
+    const shift = event.shiftKey && key.startsWith("Arrow") ? "Shift+" : "";
+    const act = actions[key.length === 1 ? key.toLowerCase() : shift + key];
     if (!act || event.ctrlKey || event.metaKey || event.altKey || !(target instanceof Element))
       return;
     const typing = "textarea, input[type=text], select";

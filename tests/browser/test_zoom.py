@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+
+def spans(lab, panel="#main"):
+    ranges = "({ layout }) => [layout.xaxis.range, layout.yaxis.range]"
+    return np.array(lab(f"{panel} .js-plotly-plot").first.evaluate(ranges))
+
+
+def press(lab, *keys):
+    for key in keys:
+        lab.page.keyboard.press(key)
+
+
+def test_keys_zoom_on_the_ball_move_around_and_return(lab):
+    lab.open("/?step=1")
+    full, ball = spans(lab), np.array([[0.5], [3.0]])
+    press(lab, "+", "+")
+    close = spans(lab)
+    assert close == pytest.approx(ball + (full - ball) / 4, abs=0.02)
+    press(lab, "Shift+ArrowRight", "Shift+ArrowUp")
+    assert (spans(lab) > close).all()
+    assert np.diff(spans(lab)) == pytest.approx(np.diff(close))
+    expect(lab("#clock")).to_have_text("step 1 of 45")
+    press(lab, "0")
+    assert spans(lab) == pytest.approx(full)
+    press(lab, "+", "-", "-", "Shift+ArrowLeft")
+    assert spans(lab) == pytest.approx(full)
+    expect(lab("#main .plot > button")).to_be_hidden()
+
+
+def test_keys_zoom_the_focused_panel_and_a_close_log_axis_keeps_its_ticks(lab, flaws):
+    lab.open("/compare?step=5")
+    expect(lab("#sweep .js-line")).to_have_count(1)
+    main, sweep = spans(lab), spans(lab, "#sweep")
+    lab("#sweep .as-table").focus()
+    for times in range(1, 9):
+        press(lab, "+")
+        assert np.diff(spans(lab, "#sweep")) == pytest.approx(np.diff(sweep) / 2**times)
+        assert min(lab(f"#sweep .{axis}tick").count() for axis in "xy") >= 1
+        assert flaws(lab) == []
+    assert spans(lab) == pytest.approx(main)
+
+
+def test_a_dragged_box_keeps_a_maps_scales_equal(lab):
+    lab.open("/?function=bowl&step=1")
+    full = spans(lab)
+    lab.drag(lab.pixel("#main", -1, 0.2), lab.pixel("#main", 1, -0.2))
+    expect(lab("#main .plot > button")).to_be_visible()
+    (left, top), (right, bottom) = lab.pixel("#main", 0, 1), lab.pixel("#main", 1, 0)
+    assert right - left == pytest.approx(bottom - top)
+    assert spans(lab)[0] == pytest.approx([-1, 1], abs=0.05)
+    lab.click("#main .plot > button")
+    assert spans(lab) == pytest.approx(full)
+
+
+def test_a_pinch_zooms_and_is_no_tap(new_lab):
+    lab = new_lab(390, 844, has_touch=True, is_mobile=True).open("/?step=1")
+    full, (x, y) = spans(lab), lab.pixel("#main", 1, 2)
+    screen = lab.page.context.new_cdp_session(lab.page)
+
+    def touch(kind, *fingers):
+        points = [{"id": k, "x": x + across, "y": y} for k, across in fingers]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    touch("Start", (0, 0), (1, 60))
+    for across in (90, 120, 150, 180):
+        touch("Move", (0, 0), (1, across))
+    touch("End", (0, 0))
+    touch("End")
+    lab.page.evaluate("new Promise((done) => setTimeout(() => requestAnimationFrame(done)))")
+    assert np.diff(spans(lab)) == pytest.approx(np.diff(full) / 3, rel=0.02)
+    assert "start" not in lab.settle().page.url
+
+
+def test_a_key_brings_the_surface_closer(lab):
+    lab.open("/?function=bowl&view=3d&step=1")
+    graph = lab(".map .plot:visible .js-plotly-plot")
+    distance = "({ layout }) => Math.hypot(...Object.values(layout.scene.camera.eye))"
+    before = graph.evaluate(distance)
+    press(lab, "+", "+")
+    assert graph.evaluate(distance) == pytest.approx(before / 2)
+    press(lab, "0")
+    assert graph.evaluate(distance) == pytest.approx(before)
