@@ -118,12 +118,12 @@ export class DataPanel extends PlotPanel {
       () => ({ traces: traces(), x, y }),
       (pen) => {
         pen.labels.avoid(points.map((point) => pen.pixel(point)));
-        nameTestPoints(pen, test);
+        if (test.includes(true)) addKey(pen, say("page.test_points"), "run5");
         if (!exact || !revealed() || (status === "solved" && runners.length === 1)) return;
         const line = modelLine(pen, [exact.intercept, ...exact.coefficients]);
         pen.lines([line], "text", { dash: [7, 6], width: 1.6 });
         pen.avoid(line);
-        pen.labelLine(say("page.exact_line"), line, "text");
+        addKey(pen, say("page.exact_line"), "text"); // beside it, the run's line would cover it
       },
     );
 
@@ -177,7 +177,7 @@ export class DataPanel extends PlotPanel {
           { dash: [7, 6], width: 1.6 },
         );
         pen.label(say("page.perfect"), pen.pixel([range[1], range[1]]), "text", [-4, 0.5]);
-        nameTestPoints(pen, test);
+        if (test.includes(true)) addKey(pen, say("page.test_points"), "run5");
       },
     );
     const { run, times, style } = runners[chosen];
@@ -210,11 +210,12 @@ export class DataPanel extends PlotPanel {
 }
 
 /**
+ * Words in the emptiest corner.
  * @param {Pen} pen
- * @param {boolean[]} test
+ * @param {string} text
+ * @param {string} ink
  */
-function nameTestPoints(pen, test) {
-  if (!test.includes(true)) return;
+function addKey(pen, text, ink) {
   const { left, top, width, height } = pen.frame.box;
   /** @type {Point[]} */
   const anchors = [
@@ -223,12 +224,7 @@ function nameTestPoints(pen, test) {
     [left + width, top],
     [left, top + height],
   ];
-  pen.labels.add(pen.context, pen.frame.box, {
-    text: say("page.test_points"),
-    ink: "run5",
-    anchors,
-    side: [0, 0],
-  });
+  pen.labels.add(pen.context, pen.frame.box, { text, ink, anchors, side: [0, 0] });
 }
 
 /**
