@@ -43,6 +43,17 @@ def test_keys_zoom_the_focused_panel_and_a_close_log_axis_keeps_its_ticks(lab, f
     assert spans(lab) == pytest.approx(main)
 
 
+def test_a_trail_is_drawn_across_a_zoom_that_holds_neither_of_its_ends(lab):
+    # At η = 1.1, the first step goes from (0, 5.25) to (5.5, 8).
+    lab.open("/?eta=1.1&step=3").drag(lab.pixel("#main", 2, 7.5), lab.pixel("#main", 3.5, 5))
+    expect(lab("#main .plot > button")).to_be_visible()
+    opacity = """(canvas, [x, y]) => {
+      const { left, top } = canvas.getBoundingClientRect();
+      return canvas.getContext("2d").getImageData(x - left, y - top, 1, 1).data[3];
+    }"""
+    assert lab("#main canvas").last.evaluate(opacity, lab.pixel("#main", 2.75, 6.625)) > 0
+
+
 def test_a_dragged_box_keeps_a_maps_scales_equal(lab):
     lab.open("/?function=bowl&step=1")
     full = spans(lab)

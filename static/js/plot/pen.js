@@ -6,7 +6,8 @@ import { color, theme } from "./theme.js";
 /** @import { Box, Labels } from "./labels.js" */
 /** @import { Point, Span, Style, Track } from "../types.js" */
 /**
- * @typedef {{box: Box, x: Span, y: Span, logX: boolean, logY: boolean}} Frame  Log spans hold logs.
+ * @typedef {{box: Box, x: Span, y: Span, logX: boolean, logY: boolean, zoomed: boolean}} Frame
+ *   Log spans hold logs.
  * @typedef {{width?: number, alpha?: number, dash?: number[]}} Stroke
  */
 
@@ -254,7 +255,11 @@ export class Pen {
     const past = points.slice(0, rowAt(times, time) + 1);
     // A run that has left for good would only go on criss-crossing the picture.
     const gone = past.findLastIndex((point) => this.inside(this.pixel(point))) + 2;
-    this.lines([[...past, here].slice(0, gone)], style.color, stroke);
+    this.lines(
+      [[...past, here].slice(0, this.frame.zoomed ? Infinity : gone)],
+      style.color,
+      stroke,
+    );
     if (dots) for (const point of past.slice(0, 30)) this.marker(point, style, { size: 3 });
     return here;
   }

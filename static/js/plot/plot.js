@@ -171,7 +171,7 @@ export class Plot {
       [this.graph.layout.xaxis, this.graph.layout.yaxis].map(({ range }) => [range[0], range[1]]);
     const [across, up] = spans();
     const box = { left: margin.l, top: margin.t, ...inner };
-    this.frame = { box, x: across, y: up, logX: !!x.log, logY: !!y.log };
+    this.frame = { box, x: across, y: up, logX: !!x.log, logY: !!y.log, zoomed: !!this.closeUp };
     if (!this.closeUp) this.full = [across, up];
     this.unzoom.hidden = !this.closeUp;
     // A dragged box is drawn again, so that it has its own ticks, margins and equal scales.
