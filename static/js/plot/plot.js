@@ -87,7 +87,7 @@ export class Plot {
     /** @type {Point} */
     const pixel = [event.clientX - corner.left, event.clientY - corner.top];
     const { box, x, y, logX, logY } = /** @type {Frame} */ (this.frame);
-    const shares = [(pixel[0] - box.left) / box.width, 1 - (pixel[1] - box.top) / box.height];
+    const shares = sharesOf(box, pixel);
     const [u, v] = [x, y].map(([low, high], i) => low + shares[i] * (high - low));
     /** @type {Point} */
     const point = [logX ? 10 ** u : u, logY ? 10 ** v : v];
@@ -113,8 +113,8 @@ export class Plot {
     if (!this.frame || !this.zoomable) return;
     const { box, x, y } = this.frame;
     const [u, v] = about ?? [box.left + box.width / 2, box.top + box.height / 2];
-    const from = [(u - box.left) / box.width, 1 - (v - box.top) / box.height];
-    const to = [from[0] + shift[0] / box.width, from[1] - shift[1] / box.height];
+    const from = sharesOf(box, [u, v]);
+    const to = sharesOf(box, [u + shift[0], v + shift[1]]);
     const spans = [x, y].map((span, j) => rescaled(span, this.full[j], factor, from[j], to[j]));
     this.#look(String(spans) === String(this.full) ? null : spans);
   }
@@ -228,6 +228,15 @@ export function onTap(element, act) {
 export function lineTrace(x, y, ink, width = 2.5, opacity = 1) {
   const line = { color: color(ink), width: width * theme().unit };
   return { type: "scatter", mode: "lines", x, y, line, opacity, hoverinfo: "x+y" };
+}
+
+/**
+ * How far across and up the axes a pixel is, from 0 to 1.
+ * @param {Frame["box"]} box
+ * @param {Point} pixel
+ */
+function sharesOf({ left, top, width, height }, [x, y]) {
+  return [(x - left) / width, 1 - (y - top) / height];
 }
 
 /** @type {(axis: Axis, span: Span) => Axis} */
