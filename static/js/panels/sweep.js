@@ -3,13 +3,11 @@
 import { extent, plain } from "../numbers.js";
 import { lineTrace } from "../plot/plot.js";
 import { runStyle, SHAPES } from "../plot/theme.js";
-import { arrived } from "../shell/story.js";
+import { arrived, FAILURES } from "../shell/story.js";
 import { say } from "../words.js";
 import { PlotPanel, revealed } from "./panel.js";
 
 /** @import { Run, Span, Sweep } from "../types.js" */
-
-const UNSTABLE = ["diverged", "undefined", "oscillating"];
 
 export class SweepPanel extends PlotPanel {
   /** @param {(eta: string) => void} onPick */
@@ -56,7 +54,7 @@ export class SweepPanel extends PlotPanel {
       (pen) => {
         if (!revealed()) return;
         const { top, height, left, width } = pen.frame.box;
-        const stable = marked?.manner.findLastIndex((manner) => !UNSTABLE.includes(manner)) ?? -1;
+        const stable = marked?.manner.findLastIndex((manner) => !FAILURES.includes(manner)) ?? -1;
         const edge = runs[chosen].eta_limit ?? marked?.eta[stable + 1];
         const x = edge ? Math.max(left, pen.pixel([edge, 1])[0]) : Infinity;
         if (x < left + width)

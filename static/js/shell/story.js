@@ -26,8 +26,11 @@ export function offer(remedy) {
   element.onclick = remedy?.act ?? null;
 }
 
+/** As a run's status, and as its manner. */
+export const FAILURES = ["diverged", "undefined", "oscillating"];
+
 /** @param {Run} run */
-export const failed = ({ status }) => ["diverged", "undefined", "oscillating"].includes(status);
+export const failed = ({ status }) => FAILURES.includes(status);
 
 /** @param {Run} run */
 export const arrived = ({ status, manner }) => status === "converged" && manner !== "stalls";
