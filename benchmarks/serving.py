@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 
 @contextmanager
@@ -23,11 +23,17 @@ def server(*flags: str) -> Iterator[tuple[str, int]]:
 
 
 @contextmanager
-def browser() -> Iterator[Page]:
-    with server() as (url, _), sync_playwright() as playwright:
+def chromium(*flags: str) -> Iterator[Browser]:
+    """The one on PATH, or else Playwright's own."""
+    with sync_playwright() as playwright:
         path = shutil.which("chromium") or shutil.which("chromium-browser")
-        chromium = playwright.chromium.launch(executable_path=path)
-        yield chromium.new_page(base_url=url, viewport={"width": 1280, "height": 720})
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@contextmanager
+def browser() -> Iterator[Page]:
+    with server() as (url, _), chromium() as launched:
+        yield launched.new_page(base_url=url, viewport={"width": 1280, "height": 720})
 
 
 def open_drawn(page: Page, link: str) -> None:

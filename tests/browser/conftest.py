@@ -1,8 +1,7 @@
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from benchmarks import serving
 
@@ -29,11 +28,8 @@ def server():
 
 @pytest.fixture(scope="module")
 def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-            args=["--enable-unsafe-swiftshader"],
-        )
+    with serving.chromium("--enable-unsafe-swiftshader") as launched:
+        yield launched
 
 
 class Lab:
